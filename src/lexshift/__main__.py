@@ -1,0 +1,3 @@
+from lexshift.cli.main import main
+
+main()

@@ -1,0 +1,153 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is quick."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import lexshift
+from lexshift.cli.options import with_settings
+from lexshift.cli.show import say, show_evaluation, show_result, show_stability
+from lexshift.settings import COMPARE, STABILITY, TRAIN, Judging, Machine, Training
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Old = Annotated[str, typer.Argument(help="The earlier corpus: a file, folder or quoted glob.")]
+New = Annotated[str, typer.Argument(help="The later corpus.")]
+Folder = Annotated[Path, typer.Option("-o", "--output", help="Folder for the results.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_TARGETS = typer.Option(help="File of words to judge, one a line.")
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        say(f"lexshift {lexshift.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the words that changed meaning between corpora, and how sure you can be."""
+
+
+@app.command()
+@with_settings(Judging, Training, Machine)
+def demo(
+    output: Folder = Path("lexshift-demo"), overwrite: Overwrite = False, **settings: Any
+) -> None:
+    """Compare the State of the Union addresses before 1900 with those since."""
+    from lexshift.output import check_free, unused_name
+    from lexshift.run.folder import FILES
+
+    if output == Path("lexshift-demo") and not overwrite:
+        output = unused_name(output)
+    check_free(output, FILES, overwrite)
+    _finish(lexshift.demo(**settings), output, overwrite)
+
+
+@app.command()
+@with_settings(*COMPARE)
+def compare(
+    old: Old,
+    new: New,
+    output: Folder,
+    targets: Annotated[Path | None, _TARGETS] = None,
+    overwrite: Overwrite = False,
+    **settings: Any,
+) -> None:
+    """Find the words that changed between two corpora."""
+    from lexshift.output import check_free
+    from lexshift.run.folder import FILES
+
+    check_free(output, FILES, overwrite)
+    _finish(lexshift.compare(old, new, targets=targets, **settings), output, overwrite)
+
+
+def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:
+    result.save(output, overwrite)
+    show_result(result)
+    say(f"All {len(result.table):,} rows are in {output / 'changes.csv'}")
+
+
+@app.command()
+def evaluate(
+    run: Annotated[Path, typer.Argument(help="A run folder.")],
+    binary: Annotated[Path | None, typer.Option(help="Gold file: a word, then 0 or 1.")] = None,
+    graded: Annotated[Path | None, typer.Option(help="Gold file: a word, then a number.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure a run against SemEval or DIACR-Ita gold files."""
+    from lexshift.result import load
+
+    measures = load(run).evaluate(binary, graded)
+    if as_json:
+        print(json.dumps(measures, indent=2))
+    else:
+        show_evaluation(measures)
+
+
+@app.command()
+@with_settings(*STABILITY)
+def stability(
+    old: Old,
+    new: New,
+    output: Folder,
+    targets: Annotated[Path, _TARGETS],
+    overwrite: Overwrite = False,
+    **settings: Any,
+) -> None:
+    """Plot how consistent the targets' ranks are, by unit and embedding size."""
+    from lexshift.output import check_free
+    from lexshift.result import STABILITY_FILES
+
+    check_free(output, STABILITY_FILES, overwrite)
+    found = lexshift.stability(old, new, targets=targets, **settings)
+    found.save(output, overwrite)
+    show_stability(found)
+    say(f"The table is {output / 'stability.csv'}, and the picture {output / 'stability.png'}")
+
+
+@app.command()
+@with_settings(*TRAIN)
+def train(
+    corpus: Annotated[str, typer.Argument(help="A file, folder or quoted glob.")],
+    output: Annotated[Path, typer.Option("-o", "--output", help="File to write; .bin is binary.")],
+    overwrite: Overwrite = False,
+    **settings: Any,
+) -> None:
+    """Train word vectors and write them in word2vec format."""
+    from lexshift.output import check_free
+
+    check_free(output.parent, [output.name], overwrite)
+    vectors = lexshift.train(corpus, **settings)
+    vectors.save(output, overwrite)
+    say(f"Wrote {len(vectors.words):,} vectors to {output}")
+
+
+def main() -> None:
+    status: Any = 0
+    try:
+        app(prog_name="lexshift")
+    except SystemExit as stop:
+        status = stop.code or 0
+    except lexshift.LexshiftError as error:
+        say(f"Error: {error}", "red", stderr=True)
+        status = 1
+    except MemoryError:
+        say(
+            "Error: Out of memory. Lower --workers or --dim, or raise --min-count.",
+            "red",
+            stderr=True,
+        )
+        status = 1
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)  # After Ctrl-C a thread may still be compiling, and Python would wait for it.

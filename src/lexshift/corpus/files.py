@@ -1,0 +1,112 @@
+"""A path, folder or glob -> the files in it, open and decompressed."""
+
+import glob
+import io
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any, BinaryIO
+
+from xopen import xopen
+
+from lexshift.errors import LexshiftError
+
+_COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
+
+
+@dataclass
+class File:
+    name: str  # path inside the corpus's folder
+    label: str  # what an error calls it
+    stream: IO[bytes]
+    alone: bool  # the corpus is this one file
+
+    @property
+    def suffix(self) -> str:
+        return _COMPRESSED.sub("", self.name).rpartition("/")[2].rpartition(".")[2].lower()
+
+    def text(self, encoding: str) -> IO[str]:
+        return io.TextIOWrapper(self.stream, encoding)
+
+
+@contextmanager
+def reading(label: str | os.PathLike) -> Iterator[None]:
+    """Turn a failure to read a file into an error that names it."""
+    try:
+        yield
+    except UnicodeError as error:
+        encoding = getattr(error, "encoding", "the chosen encoding")
+        raise LexshiftError(
+            f"{label} is not {encoding} text. Save it as UTF-8; for a corpus, --encoding "
+            "(such as cp1252 or utf-16) also works."
+        ) from None
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise LexshiftError(
+            f"Cannot read {label}: {error.strerror}. Check its path and permissions."
+        ) from None
+    except Exception as error:
+        # Each decompressor has an error class of its own, and which ones run depends on the CPU.
+        library = type(error).__module__.split(".")[0] in ("isal", "zlib_ng", "igzip_lib")
+        damaged = isinstance(error, OSError | EOFError | lzma.LZMAError | zlib.error)
+        if not (damaged or library or type(error).__name__ == "ZstdError"):
+            raise
+        raise LexshiftError(
+            f"{label} is damaged or cut short ({error}). Copy or download it again."
+        ) from None
+
+
+class Listing:
+    """The files that a path or glob stands for, in order of name."""
+
+    def __init__(self, source: str | os.PathLike) -> None:
+        path = Path(source).expanduser()
+        self.alone = path.exists() and not path.is_dir()
+        if path.exists():
+            self.root, matches = path.parent if self.alone else path, [str(path)]
+        else:
+            matches = glob.glob(str(path), recursive=True)  # noqa: PTH207
+            if not matches:
+                raise LexshiftError(f"{source} does not exist. Give a file, a folder or a glob.")
+            self.root = next(p for p in path.parents if not glob.has_magic(str(p)))
+        with reading(source):
+            self.paths = sorted({found for match in matches for found in _walk(match)})
+        self.size = len(self.paths)
+
+    def files(self, tick: Callable[[float], None]) -> Iterator[File]:
+        """Open each file in turn. `tick` hears each share of the listing that has been read."""
+        skip = len(str(self.root / "x")) - 1
+        for path in self.paths:
+            name = path[skip:].replace(os.sep, "/")
+            with reading(path), io.BufferedReader(_Watched(path, tick, self.size)) as raw:
+                yield File(name, path, decompressed(name, raw), self.alone)
+
+
+def decompressed(name: str, stream: BinaryIO) -> IO[bytes]:
+    return xopen(stream, "rb", threads=0) if _COMPRESSED.search(name) else stream
+
+
+def _walk(path: str) -> Iterator[str]:
+    if not os.path.isdir(path):  # noqa: PTH112
+        yield path
+        return
+    for entry in os.scandir(path):
+        if not entry.name.startswith("."):
+            yield from _walk(entry.path) if entry.is_dir() else [os.path.normpath(entry.path)]
+
+
+class _Watched(io.FileIO):
+    """A file that reports how far it has been read."""
+
+    def __init__(self, path: str, tick: Callable[[float], None], files: int) -> None:
+        super().__init__(path)
+        self._tick, self._share = tick, 1 / (files * max(os.fstat(self.fileno()).st_size, 1))
+
+    def readinto(self, buffer: Any) -> int:
+        count = super().readinto(buffer) or 0
+        self._tick(count * self._share)
+        return count

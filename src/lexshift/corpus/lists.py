@@ -1,0 +1,98 @@
+"""Small tables that people type or save from a spreadsheet: targets and gold values."""
+
+import csv
+import math
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from lexshift.corpus.files import reading
+from lexshift.errors import LexshiftError
+
+_HEADINGS = {
+    "word",
+    "words",
+    "target",
+    "targets",
+    "target word",
+    "lemma",
+    "lemmas",
+    "term",
+    "terms",
+}
+
+
+def read_rows(path: str | os.PathLike) -> list[tuple[int, list[str]]]:
+    """The number and the filled cells of each line that has any."""
+    with reading(Path(path)):
+        text = Path(path).expanduser().read_text("utf-8-sig")
+    lines = ["" if line.startswith(("# ", "sep=")) else line.strip() for line in text.split("\n")]
+    filled = [line for line in lines if line]
+    share = {mark: sum(mark in line for line in filled) for mark in "\t;|,"}
+    separator = next((mark for mark in share if 2 * share[mark] > len(filled)), None)
+    separator = separator or max(share, key=share.__getitem__)
+    rows = (
+        [
+            cell.strip()
+            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        ]
+        for line in lines
+    )
+    return [(n, list(filter(None, row))) for n, row in enumerate(rows, 1) if any(row)]
+
+
+def read_entries(entries: str | os.PathLike | Iterable[str]) -> list[str]:
+    """Words from a file, one a line, or the words given."""
+    if not isinstance(entries, str | os.PathLike):
+        words = [str(entry).strip() for entry in entries]
+        if not any(words):
+            raise LexshiftError("The list of words is empty. Give at least one word.")
+        return list(filter(None, words))
+    rows = [row for _, row in read_rows(entries)]
+    column = 0
+    # In a bare list, `word` and `term` are words like any other.
+    if Path(entries).suffix.lower() != ".txt" or any(len(row) > 1 for row in rows):
+        for number, row in enumerate(rows[:5]):
+            named = [i for i, cell in enumerate(row) if cell.lower() in _HEADINGS]
+            title = all(" " in above[0] or len(above) < len(row) for above in rows[:number])
+            if named and title and len(rows) > number + 1:
+                rows, column = rows[number + 1 :], named[0]
+                break
+        else:
+            rows = [[cell] for cell in rows[0]] if len(rows) == 1 else rows
+    if not rows:
+        raise LexshiftError(f"{entries} has no words. Put one word on each line.")
+    return [row[min(column, len(row) - 1)] for row in rows]
+
+
+def read_gold(gold: str | os.PathLike | Mapping[str, float]) -> list[tuple[str, float]]:
+    """Words and their values, from a file with a word and a number on each line."""
+    if isinstance(gold, Mapping):
+        return [(word, float(value)) for word, value in gold.items()]
+    rows = read_rows(gold)
+    values: list[tuple[str, float]] = []
+    for number, cells in rows:
+        word, *rest = cells if len(cells) > 1 else cells[0].rsplit(None, 1)
+        value = _number(rest[0]) if len(rest) == 1 else None
+        if value is not None:
+            values.append((word, value))
+        elif values:
+            raise LexshiftError(
+                f"Line {number} of {gold} is not a word and a number: {' '.join(cells)[:60]!r}. "
+                "Correct or remove it."
+            )
+    if not values:
+        raise LexshiftError(
+            f"{gold} has no gold values. Put a word, a tab and a number on each line."
+        )
+    return values
+
+
+def _number(cell: str) -> float | None:
+    cell = {"true": "1", "false": "0"}.get(cell.lower(), cell)
+    try:
+        value = float(re.sub("[−–]", "-", cell).replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None

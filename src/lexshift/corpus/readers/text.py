@@ -1,0 +1,39 @@
+"""Plain text: prose, or one sentence a line."""
+
+from collections.abc import Iterable, Iterator
+
+from lexshift.corpus.files import File
+from lexshift.corpus.passages import Passage
+from lexshift.errors import LexshiftError
+
+STRETCH = 2**22  # characters read at a time
+
+
+def stretches(file: File, encoding: str) -> Iterator[str]:
+    """A file's text in stretches that end where a paragraph, else a line or a word, does."""
+    stream = file.text(encoding)
+    rest = ""
+    while more := stream.read(STRETCH):
+        if "\0" in more:
+            raise UnicodeDecodeError(encoding, b"", 0, 0, "null character")
+        text = (rest + more).removeprefix("\ufeff")
+        cut = len(text) if len(more) < STRETCH else _last_break(text, file)
+        yield text[:cut]
+        rest = text[cut:]
+    if rest:
+        yield rest
+
+
+def _last_break(text: str, file: File) -> int:
+    for mark in ("\n\n", ".\n", "\n", ". ", " "):
+        if (at := text.rfind(mark, len(text) - STRETCH // 2)) >= 0:
+            return at + len(mark)
+    raise LexshiftError(
+        f"{file.label} runs for {STRETCH // 2:,} characters without a space. "
+        "If it is text, separate its words with spaces."
+    )
+
+
+def read(file: File, text: Iterable[str]) -> Iterator[Passage]:
+    for number, stretch in enumerate(text):
+        yield Passage(stretch, file.name, continues=number > 0, whole=file.alone)

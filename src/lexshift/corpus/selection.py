@@ -1,0 +1,97 @@
+"""A selection: some of a store's sentences. Periods, halves and samples are all selections."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus import tally
+from lexshift.corpus.documents import END, FIRST, WORDS
+from lexshift.corpus.store import Store
+
+_CHUNK = 2**20  # sentences in one call of a kernel, so that Ctrl-C is heard
+
+
+class Selection:
+    """Sentences, each with the number of its group. The sentences of a group are adjacent."""
+
+    def __init__(self, store: Store, sentences: np.ndarray, groups: np.ndarray) -> None:
+        self.store, self.sentences, self.groups = store, sentences, groups
+
+    @classmethod
+    def of(
+        cls, store: Store, documents: pl.DataFrame, groups: pl.Series | None = None
+    ) -> "Selection":
+        """Rows of `store.documents`. Each is a group, unless `groups` gives some the same label.
+
+        They are put in an order that follows from their words alone, so that a result does not
+        depend on file names or on the order of rows.
+        """
+        labels = np.arange(len(documents)) if groups is None else groups.rank("dense").to_numpy()
+        filled = documents[WORDS].to_numpy() > 0
+        firsts, ends = documents[FIRST].to_numpy()[filled], documents[END].to_numpy()[filled]
+        labels = np.unique(labels[filled], return_inverse=True)[1]
+        running = np.append(np.uint64(0), np.cumsum(store.hashes))
+        keys = running[ends] - running[firsts]
+        group_keys = np.zeros(len(keys), np.uint64)
+        np.add.at(group_keys, labels, keys)
+        order = np.lexsort((keys, labels, group_keys[labels]))
+        numbers = np.cumsum(np.diff(labels[order], prepend=-1) != 0, dtype=np.int32) - 1
+        sizes = (ends - firsts)[order]
+        sentences = np.repeat(ends[order] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+        everything = cls(store, sentences, np.repeat(numbers, sizes))
+        return everything[everything.lengths > 0]
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def __getitem__(self, which: np.ndarray | slice) -> "Selection":
+        return Selection(self.store, self.sentences[which], self.groups[which])
+
+    def spans(self, which: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        """Where these of the selection's sentences start and end among the store's tokens."""
+        sentences = self.sentences[which]
+        return self.store.offsets[sentences], self.store.offsets[sentences + 1]
+
+    def chunks(self) -> Iterator["Selection"]:
+        return (self[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
+
+    @property
+    def lengths(self) -> np.ndarray:
+        starts, ends = self.spans()
+        return ends - starts
+
+    @cached_property
+    def words(self) -> int:
+        return int(self.counts.sum())
+
+    @cached_property
+    def group_count(self) -> int:
+        return int(np.count_nonzero(np.diff(self.groups, prepend=-1)))
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The uses of each word, by token id."""
+        counts = np.zeros(len(self.store.vocabulary), np.int64)
+        for chunk in self.chunks():
+            tally.count_tokens(self.store.tokens, self.store.offsets, chunk.sentences, counts)
+        return counts
+
+    @cached_property
+    def spread(self) -> np.ndarray:
+        """The number of groups that each word occurs in, by token id."""
+        counts = np.zeros(len(self.store.vocabulary), np.int64)
+        last = np.full(len(counts), -1, np.int32)
+        text = self.store.tokens, self.store.offsets
+        for chunk in self.chunks():
+            tally.count_groups(*text, chunk.sentences, chunk.groups, last, counts)
+        return counts
+
+    @cached_property
+    def key(self) -> str:
+        """A name that only the same sentences of the same store have."""
+        digest = hashlib.sha256(self.store.folder.name.encode())
+        digest.update(np.ascontiguousarray(self.sentences).data)
+        return digest.hexdigest()

@@ -1,0 +1,77 @@
+"""The store: corpora as memory-mapped token ids, with sentence and document boundaries."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.shard import Shard, read_frame
+from lexshift.corpus.vocabulary import token_ids
+from lexshift.corpus.words import split_words, typed_words
+from lexshift.settings import Wording
+
+
+class Store:
+    """Sentence s is `tokens[offsets[s]:offsets[s + 1]]`, and `hashes[s]` stands for its words."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        index = json.loads((folder / "store.json").read_text("utf-8"))
+        self.wording = Wording(**index["wording"])
+        self._shards = index["shards"]
+        self.tokens = self._map("tokens.bin", np.int32)
+        self.offsets = self._map("offsets.bin", np.int64)
+        self.hashes = self._map("hashes.bin", np.uint64)
+
+    def __reduce__(self) -> tuple:
+        return Store, (self.folder,)
+
+    @cached_property
+    def vocabulary(self) -> pl.DataFrame:
+        return read_frame(self.folder / "vocabulary.arrow")
+
+    @cached_property
+    def documents(self) -> pl.DataFrame:
+        return read_frame(self.folder / "documents.arrow")
+
+    def find(self, entries: Sequence[str]) -> pl.Series:
+        """The token id of each word as a user typed it, or null."""
+        words = [" ".join(parts) for parts in typed_words(entries, self.wording)]
+        return token_ids(self.vocabulary, pl.Series(words, dtype=pl.String), self.wording)
+
+    def variants(self, entries: Sequence[str], unit: str) -> pl.DataFrame:
+        """The token ids that entries typed in another unit appear as: `entry`, `id`, `count`."""
+        typed = [" ".join(parts) for parts in typed_words(entries, self.wording)]
+        wanted = pl.DataFrame({"word": typed}).with_row_index("entry")
+        found = []
+        for shard in self._shards:
+            distinct = Shard(self.folder.parent / shard["pieces"]).distinct()
+            pieces = split_words(distinct, replace(self.wording, unit=unit)).join(wanted, on="word")
+            words = read_frame(self.folder.parent / shard["words"] / "words.arrow")
+            found.append(pieces.select("piece", "entry").join(words, on="piece"))
+        uses = pl.concat(found)
+        uses = uses.with_columns(id=token_ids(self.vocabulary, uses["word"], self.wording))
+        return uses.group_by("entry", "id").agg(pl.col("count").sum())
+
+    def quote(self, sentences: np.ndarray) -> list[str]:
+        """Sentences in their original spelling and punctuation."""
+        firsts = np.cumsum([0] + [shard["sentences"] for shard in self._shards])
+        homes = np.searchsorted(firsts, sentences, side="right") - 1
+        quotes = [""] * len(sentences)
+        for home in np.unique(homes):
+            shard = Shard(self.folder.parent / self._shards[home]["pieces"])
+            forms = shard.distinct()["form"]
+            for row in np.flatnonzero(homes == home):
+                start, end = shard.sentences[sentences[row] - firsts[home] :][:2]
+                quotes[row] = " ".join(forms.gather(shard.pieces[start:end]))
+        return quotes
+
+    def _map(self, name: str, dtype: type) -> np.ndarray:
+        path = self.folder / name
+        return (
+            np.asarray(np.memmap(path, dtype, "r")) if path.stat().st_size else np.zeros(0, dtype)
+        )

@@ -1,0 +1,5 @@
+"""The error that lexshift raises for anything a user can put right."""
+
+
+class LexshiftError(ValueError):
+    """Bad input or a bad setting. The message names the cause and the remedy."""

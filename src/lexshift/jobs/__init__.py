@@ -1,0 +1,1 @@
+"""Units of work and the threads that run them."""

@@ -1,0 +1,107 @@
+"""The jobs that turn corpora into a store: scan each batch, find its words, join them."""
+
+import hashlib
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from lexshift.corpus.assemble import write_store, write_words
+from lexshift.corpus.documents import CORPUS, WORDS
+from lexshift.corpus.passages import TEXT, batches
+from lexshift.corpus.shard import Shard, write_shard
+from lexshift.corpus.source import Source
+from lexshift.corpus.store import Store
+from lexshift.errors import LexshiftError
+from lexshift.jobs.job import Job, Tick
+from lexshift.jobs.runner import Runner
+from lexshift.settings import Wording
+
+
+@dataclass
+class Scan(Job):
+    batch: pl.DataFrame
+
+    def inputs(self) -> object:
+        text, about = self.batch[TEXT], io.BytesIO()
+        self.batch.with_columns(text.str.len_bytes()).write_csv(about)
+        digest = hashlib.sha256(about.getbuffer())
+        digest.update(text.str.join("").cast(pl.Binary).item())
+        return digest.hexdigest()
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        write_shard(self.batch, folder)
+
+
+@dataclass
+class Words(Job):
+    shard: Path
+    settings: Wording
+
+    def inputs(self) -> object:
+        return self.shard.name, self.settings
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        write_words(Shard(self.shard), self.settings, folder)
+
+
+@dataclass
+class Join(Job):
+    shards: list[tuple[int, Path, Path]]
+    settings: Wording
+
+    def inputs(self) -> object:
+        return [(corpus, words.name) for corpus, _, words in self.shards]
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        write_store(self.shards, self.settings, folder, tick)
+
+
+class Scanned:
+    """Corpora that have been read, and can be encoded in any unit that they support."""
+
+    def __init__(self, sources: Sequence[Source], runner: Runner) -> None:
+        self.sources, self._runner = sources, runner
+        self._shards = [list(self._scan(source)) for source in sources]
+
+    def _scan(self, source: Source) -> Iterator[Path]:
+        with self._runner.stage(f"Reading {source.name}") as tick:
+            jobs = map(Scan, batches(source.passages(tick)))
+            yield from self._runner.stream(jobs, lambda cost: tick(0))
+
+    def fingerprints(self) -> list[str]:
+        """For each corpus, a SHA-256 that changes with its text or its metadata."""
+        names = ("".join(shard.name for shard in shards) for shards in self._shards)
+        return [hashlib.sha256(name.encode()).hexdigest() for name in names]
+
+    def lacking(self, unit: str) -> list[str]:
+        """The corpora that do not have the annotation that `unit` needs."""
+        columns = [column for column in ("lemma", "pos") if column in unit]
+        return [
+            source.name
+            for source, shards in zip(self.sources, self._shards, strict=True)
+            if not all(Shard(shard).has(column) for shard in shards for column in columns)
+        ]
+
+    def encode(self, settings: Wording) -> Store:
+        unit = settings.unit or ("token" if self.lacking("lemma") else "lemma")
+        for name in self.lacking(unit):
+            raise LexshiftError(
+                f"{name} is not annotated for --unit {unit}. Use --unit token, or a tagged corpus."
+            )
+        for source, shards in zip(self.sources, self._shards, strict=True):
+            if not shards:
+                raise LexshiftError(f"{source.name} has no texts. Check the path.")
+        settings = replace(settings, unit=unit)
+        shards_of = [(n, shard) for n, shards in enumerate(self._shards) for shard in shards]
+        words = self._runner.run("Finding words", [Words(s, settings) for _, s in shards_of])
+        parts = [(*shard, found) for shard, found in zip(shards_of, words, strict=True)]
+        (folder,) = self._runner.run("Encoding", [Join(parts, settings)])
+        store = Store(folder)
+        filled = set(store.documents.filter(pl.col(WORDS) > 0)[CORPUS].unique())
+        for number, source in enumerate(self.sources):
+            if number not in filled:
+                raise LexshiftError(f"{source.name} has no words. Check that it holds text.")
+        return store

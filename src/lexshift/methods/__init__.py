@@ -1,0 +1,1 @@
+"""Two periods of a corpus -> a table of scores and verdicts."""

@@ -1,0 +1,16 @@
+"""`random`: the paper's baseline, a coin toss for each word."""
+
+import numpy as np
+import polars as pl
+
+from lexshift.methods.study import Findings, Study, verdicts
+from lexshift.methods.words import words_to_score
+from lexshift.settings import Judging
+
+
+def coin_toss(study: Study) -> Findings:
+    ids, threshold = words_to_score(study), study.options[Judging].threshold
+    threshold = 0.5 if threshold is None else threshold
+    score = np.random.default_rng(study.seed()).random(len(ids))
+    table = pl.DataFrame({"id": ids, "verdict": verdicts(score > threshold), "score": score})
+    return Findings(table, {"threshold": threshold}, ["Scores and verdicts are random."])

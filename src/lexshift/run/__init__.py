@@ -1,0 +1,1 @@
+"""A result, its folder on disk and its evaluation."""

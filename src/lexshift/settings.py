@@ -1,0 +1,200 @@
+"""Every setting, once: its default, its range and its help.
+
+A field `keep_case` is the keyword `keep_case=` in Python and the option `--keep-case`.
+"""
+
+import codecs
+import difflib
+import math
+import numbers
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields
+from typing import Any, TypeVar
+
+from lexshift.errors import LexshiftError
+
+UNITS = ("token", "lemma", "token+pos", "lemma+pos")
+METHODS = ("ort-bin", "cca-bin", "cca-ranking", "random")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def setting(
+    default: Any,
+    help: str,
+    *,
+    within: tuple[float, float] | None = None,
+    choices: Sequence[str] = (),
+    methods: Sequence[str] = (),
+) -> Any:
+    """A field. Integer bounds in `within` ask for a whole number; `methods` are those it serves."""
+    rules = {"help": help, "within": within, "choices": choices, "methods": methods}
+    return field(default=default, metadata=rules)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A group of settings, checked when it is made."""
+
+    def __post_init__(self) -> None:
+        for item in fields(self):
+            value = getattr(self, item.name)
+            if value is not None or item.default is not None:
+                object.__setattr__(self, item.name, _checked(item, value))
+
+
+def _checked(item: Field, value: Any) -> Any:
+    choices, within = item.metadata["choices"], item.metadata["within"]
+    if choices:
+        if str(value).lower() not in choices:
+            raise LexshiftError(f"{flag(item.name)} is {value!r}. Choose {', '.join(choices)}.")
+        return str(value).lower()
+    if within:
+        low, high = within
+        whole = isinstance(low, int)
+        number = isinstance(value, numbers.Integral if whole else numbers.Real)
+        if not number or math.isnan(value) or not low <= value <= high:
+            kind = "a whole number" if whole else "a number"
+            raise LexshiftError(
+                f"{flag(item.name)} is {value!r}. Give {kind} from {low:,} to {high:,}."
+            )
+        return int(value) if whole else float(value)
+    return value
+
+
+@dataclass(frozen=True)
+class Reading(Settings):
+    """Reading the corpus"""
+
+    encoding: str = setting("utf-8", "Character encoding of the corpus files.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            "".encode(codecs.lookup(self.encoding).name)
+        except LookupError:
+            raise LexshiftError(
+                f"--encoding {self.encoding!r} is unknown. Try utf-8, utf-16, cp1252 or latin-1."
+            ) from None
+
+
+@dataclass(frozen=True)
+class Wording(Settings):
+    """What counts as a word"""
+
+    unit: str | None = setting(
+        None, "Default: lemma where the corpus has lemmas, else token.", choices=UNITS
+    )
+    tokenizer: str = setting(
+        "words",
+        "words drops punctuation; whitespace takes the text as already tokenised.",
+        choices=("words", "whitespace"),
+    )
+    keep_case: bool = setting(False, "Tell capitals from small letters.")
+
+
+@dataclass(frozen=True)
+class Training(Settings):
+    """Training the vectors"""
+
+    dim: int | None = setting(None, "Dimensions. Default: 100; cca-bin 150.", within=(1, 4096))
+    window: int | None = setting(None, "Context words on each side. Default: 5.", within=(1, 1000))
+    epochs: int | None = setting(None, "Passes over the text. Default: 5.", within=(1, 10_000))
+    negatives: int = setting(5, "Negative samples for each word.", within=(1, 100))
+    min_count: int = setting(5, "Fewest uses of a word that is trained.", within=(1, 10**9))
+    sample: float = setting(1e-3, "Subsampling of frequent words; 0 is none.", within=(0.0, 1.0))
+    learning_rate: float = setting(0.025, "Learning rate at the start.", within=(1e-6, 0.2))
+    final_learning_rate: float = setting(1e-4, "Learning rate at the end.", within=(0.0, 0.2))
+    seed: int = setting(0, "Seed of every random choice.", within=(0, 2**63 - 1))
+    threads: int = setting(
+        1, "Cores for one model. Above 1, results are not bit-repeatable.", within=(1, 256)
+    )
+
+
+_ALIGNED = ("ort-bin", "cca-bin", "cca-ranking")
+
+
+@dataclass(frozen=True)
+class Alignment(Settings):
+    """Aligning the vectors (the paper's systems)"""
+
+    reverse: bool = setting(False, "Map the later space into the earlier.", methods=_ALIGNED)
+    dictionary_size: int | None = setting(
+        None,
+        "Align on this many random shared words. Default: all; cca-ranking 5000.",
+        within=(2, 10**9),
+        methods=_ALIGNED,
+    )
+    dims: str | Sequence[int] | None = setting(
+        None,
+        "Dimensions of the trained pairs, such as 100-105,150. Default: the paper's 72.",
+        methods=("cca-ranking",),
+    )
+    runs: int = setting(
+        40, "Alignments of each pair.", within=(2, 10_000), methods=("cca-ranking",)
+    )
+
+
+@dataclass(frozen=True)
+class Judging(Settings):
+    """Judging change"""
+
+    method: str = setting("ort-bin", "How change is measured.", choices=METHODS)
+    min_uses: int = setting(
+        20, "Without targets, the fewest uses in each period to be listed.", within=(1, 10**9)
+    )
+    threshold: float | None = setting(
+        None,
+        "A score above this is changed. Default: the mean; cca-ranking the widest gap.",
+        within=(0.0, 1e9),
+        methods=(*_ALIGNED, "random"),
+    )
+
+
+@dataclass(frozen=True)
+class Machine(Settings):
+    """Using the machine"""
+
+    workers: int | None = setting(None, "Cores to use. Default: all.", within=(1, 4096))
+    quiet: bool = setting(False, "Show no progress.")
+
+
+TRAIN = (Reading, Wording, Training, Machine)
+STABILITY = (Reading, Wording, Training, Alignment, Machine)
+COMPARE = (Judging, *STABILITY)
+
+Group = TypeVar("Group", bound=Settings)
+
+
+class Options:
+    """The keywords of one call, sorted into their groups."""
+
+    def __init__(self, given: Mapping[str, Any], *groups: type[Settings]) -> None:
+        known = {item.name: item for group in groups for item in fields(group)}
+        for name in given.keys() - known.keys():
+            close = difflib.get_close_matches(name, known, n=1, cutoff=0)[0]
+            raise LexshiftError(f"There is no setting {name!r} here. Did you mean {close!r}?")
+        self._groups = {
+            group: group(**{f.name: given[f.name] for f in fields(group) if f.name in given})
+            for group in groups
+        }
+        method = self[Judging].method if Judging in groups else None
+        for name, value in given.items():
+            served = known[name].metadata["methods"]
+            if method and served and method not in served and value != known[name].default:
+                raise LexshiftError(
+                    f"{flag(name)} does not apply to --method {method}. "
+                    f"Leave it out, or use --method {' or '.join(served)}."
+                )
+
+    def __getitem__(self, group: type[Group]) -> Group:
+        chosen = self._groups[group]
+        assert isinstance(chosen, group)
+        return chosen
+
+    def record(self) -> dict[str, Any]:
+        """The settings that bear on a result."""
+        groups = (chosen for group, chosen in self._groups.items() if group is not Machine)
+        return {name: value for chosen in groups for name, value in vars(chosen).items()}
