@@ -28,7 +28,7 @@ def read_rows(path: str | os.PathLike) -> list[tuple[int, list[str]]]:
     with reading(Path(path)):
         text = Path(path).expanduser().read_text("utf-8-sig")
     lines = ["" if line.startswith(("# ", "sep=")) else line.strip() for line in text.split("\n")]
-    filled = [line for line in lines if line]
+    filled = [re.sub(r" -?\d+,\d+$", "", line) for line in lines if line]  # less decimal commas
     share = {mark: sum(mark in line for line in filled) for mark in "\t;|,"}
     separator = next((mark for mark in share if 2 * share[mark] > len(filled)), None)
     separator = separator or max(share, key=share.__getitem__)
@@ -56,7 +56,8 @@ def read_entries(entries: str | os.PathLike | Iterable[str]) -> list[str]:
         for number, row in enumerate(rows[:5]):
             named = [i for i, cell in enumerate(row) if cell.lower() in _HEADINGS]
             title = all(" " in above[0] or len(above) < len(row) for above in rows[:number])
-            if named and title and len(rows) > number + 1:
+            numeric = any(_number(cell) is not None for cell in row)
+            if named and title and not numeric and len(rows) > number + 1:
                 rows, column = rows[number + 1 :], named[0]
                 break
         else:

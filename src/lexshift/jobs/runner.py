@@ -6,7 +6,7 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
@@ -20,6 +20,13 @@ from lexshift.settings import Machine
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _result(future: Future[Path]) -> Path:
+    # An endless wait is deaf to Ctrl-C on Windows, and anywhere once Polars handles the signal.
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()
 
 
 class Runner:
@@ -71,9 +78,9 @@ class Runner:
             for job in jobs:
                 waiting.append(pool.submit(self._run, job, tick))
                 if len(waiting) > 2 * threads:
-                    yield waiting.popleft().result()
+                    yield _result(waiting.popleft())
             while waiting:
-                yield waiting.popleft().result()
+                yield _result(waiting.popleft())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

@@ -15,7 +15,6 @@ def draw_stability(table: pl.DataFrame, folder: Path) -> None:
             alt.X("dim:Q", title="Embedding size", scale=alt.Scale(zero=False, nice=False)),
             alt.Y("rank_sd:Q", title="Standard deviation of rank, mean over targets"),
             alt.Color("unit:N", title="Unit", sort=units),
-            alt.Shape("unit:N", title="Unit", sort=units),
         )
         .properties(width=620, height=340)
     )

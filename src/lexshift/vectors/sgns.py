@@ -88,7 +88,7 @@ def train_sentences(
         # Subsample a batch of sentences, and give each word its window.
         count = 0
         while sentence < len(starts) and count < _BATCH:
-            first: Any = count
+            first = count
             for position in range(starts[sentence], ends[sentence]):
                 state, bits = _random(state)
                 token = uint64(tokens[uint64(position)])
@@ -96,7 +96,7 @@ def train_sentences(
                 count += int64(bits >> uint64(33)) < keep[token, 1]
             for i in range(first, count):
                 state, bits = _random(state)
-                reach = 1 + int64(_below(bits, window))
+                reach: Any = 1 + int64(_below(bits, window))
                 lows[uint64(i)] = i - min(reach, i - first)
                 sizes[uint64(i)] = min(reach, i - first) + min(reach, count - 1 - i)
             sentence += 1

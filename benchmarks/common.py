@@ -1,0 +1,109 @@
+"""What the benchmarks share: their command line, their corpora and their tables."""
+
+import argparse
+import re
+import tarfile
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from lexshift.corpus.selection import Selection
+from lexshift.corpus.source import Source
+from lexshift.jobs.encoding import Scanned
+from lexshift.jobs.runner import Runner
+from lexshift.settings import Machine, Reading, Wording
+
+UN_MIDDLE = 1986  # the year that cuts the UN corpus into periods of like size
+
+
+class Data:
+    """The public corpora, each as its earlier and its later period."""
+
+    def __init__(self, folder: Path, scratch: Path) -> None:
+        self.folder, self.scratch = folder, scratch
+
+    @cached_property
+    def un(self) -> list[Path]:
+        periods = [self.scratch / "un-old", self.scratch / "un-new"]
+        for period in periods:
+            period.mkdir()
+        with tarfile.open(self.folder / "un-debates.tar.xz") as archive:
+            for member in archive:
+                if name := re.search(r"/(\w+_(\d{4})\.txt)$", member.name):
+                    period = periods[int(name[2]) >= UN_MIDDLE]
+                    (period / name[1]).write_bytes(archive.extractfile(member).read())
+        return periods
+
+    @property
+    def latin(self) -> list[Path]:
+        return [self.folder / "latin" / f"{era}.tar.xz" for era in ("bc", "ad")]
+
+    @property
+    def english(self) -> list[Path]:
+        return [self.folder / "english" / f"{y}.txt.xz" for y in ("1810-1860", "1960-2010")]
+
+    @property
+    def english_lemmas(self) -> list[Path]:
+        return [path.with_name(path.name.replace(".txt", ".lemma.txt")) for path in self.english]
+
+    @property
+    def italian(self) -> list[Path]:
+        return [self.folder / "italian" / f"corpus_{n}.txt.xz" for n in (0, 1)]
+
+    def gold(self, corpus: str, kind: str) -> Path:
+        return self.folder / corpus.split("_")[0] / f"{kind}.txt"
+
+
+def main(description: str, parts: dict[str, Callable[[Data], None]]) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="folder of public corpora")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        data = Data(arguments.data.resolve(), Path(scratch))
+        for name in arguments.only:
+            parts[name](data)
+
+
+@contextmanager
+def encoded(*corpora: object) -> Iterator[Selection]:
+    """All the text of some corpora, in one store."""
+    with Runner(Machine(quiet=True)) as runner:
+        store = Scanned([Source(c, Reading()) for c in corpora], runner).encode(Wording())
+        yield Selection.of(store, store.documents)
+
+
+def write_lines(text: Selection, path: Path) -> Path:
+    """Write the tokens that lexshift trains on, a sentence a line, for a peer to train on."""
+    words = text.store.vocabulary["word"].to_numpy()
+    with path.open("w", encoding="utf-8") as out:
+        for start, end in zip(*text.spans(), strict=True):
+            out.write(" ".join(words[text.store.tokens[start:end]]) + "\n")
+    return path
+
+
+def seconds(work: Callable, *arguments: object, **keywords: object) -> float:
+    start = time.perf_counter()
+    work(*arguments, **keywords)
+    return time.perf_counter() - start
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    row(*columns)
+    print("|" + "---|" * len(columns))
+
+
+def row(*cells: object) -> None:
+    shown = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("| " + " | ".join(shown) + " |", flush=True)
+
+
+def spread(values: Sequence[float]) -> str:
+    """The mean and the standard deviation."""
+    mean = sum(values) / len(values)
+    deviation = (sum((v - mean) ** 2 for v in values) / max(len(values) - 1, 1)) ** 0.5
+    return f"{mean:.3f} ± {deviation:.3f}"

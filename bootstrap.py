@@ -1,0 +1,55 @@
+"""Install lexshift into .venv at the locked versions, then run the demo or the tests.
+
+python bootstrap.py demo [OPTIONS]
+python bootstrap.py test [PYTEST OPTIONS]
+python bootstrap.py check
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TASKS = {
+    "demo": ("", [["lexshift", "demo"]]),
+    "test": ("[dev]", [["pytest"]]),
+    "check": ("[dev]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
+}
+
+
+def run(*arguments: str, cwd: Path | None = ROOT) -> None:
+    if status := subprocess.call([PYTHON, "-m", *arguments], cwd=cwd):
+        sys.exit(status)
+
+
+def install(extras: str) -> None:
+    wanted = b"".join(
+        (ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock")
+    )
+    done = VENV / f"installed-{hashlib.sha256(wanted + bytes(ROOT)).hexdigest()[:12]}{extras}"
+    if not done.exists():
+        print(f"Installing into {VENV}", flush=True)
+        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        run("pip", "install", "--quiet", "-c", "requirements.lock", "-e", f".{extras}")
+        done.touch()
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("lexshift needs Python 3.11 or newer.")
+    task, *options = sys.argv[1:] or [""]
+    if task not in TASKS:
+        sys.exit(__doc__)
+    extras, commands = TASKS[task]
+    install(extras)
+    for command in commands:
+        run(*command, *options, cwd=None if task == "demo" else ROOT)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import settings
+from language import write_periods
+
+from lexshift.corpus.selection import Selection
+from lexshift.corpus.source import Source
+from lexshift.jobs.encoding import Scanned
+from lexshift.jobs.runner import Runner
+from lexshift.settings import TRAIN, Machine, Options, Reading, Wording
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def periods(tmp_path_factory):
+    """Two folders of an invented language, in which the words `language.CHANGED` changed."""
+    return write_periods(tmp_path_factory.mktemp("periods"))
+
+
+@pytest.fixture(scope="session")
+def encode():
+    """Encodes a corpus, and gives all its sentences in the order of reading."""
+    with ExitStack() as stack:
+        runner = stack.enter_context(Runner(Machine(quiet=True)))
+
+        def encode(corpus, **given):
+            options = Options(given, *TRAIN)
+            store = Scanned([Source(corpus, options[Reading])], runner).encode(options[Wording])
+            text = Selection.of(store, store.documents)
+            return text[text.sentences.argsort()]
+
+        yield encode
+
+
+@pytest.fixture(scope="session")
+def sentences(encode):
+    """A corpus's sentences as lexshift sees them: words with spaces between."""
+
+    def sentences(corpus, **given):
+        text = encode(corpus, **given)
+        words = text.store.vocabulary["word"].to_numpy()
+        return [" ".join(words[text.store.tokens[a:b]]) for a, b in zip(*text.spans(), strict=True)]
+
+    return sentences
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def cli(*arguments, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "lexshift", *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            cwd=tmp_path,
+            env=os.environ | environment,
+        )
+
+    return cli
