@@ -89,13 +89,13 @@ def threads(data: Data) -> None:
 def whole(data: Data) -> None:
     heading("UN corpus, text files to verdicts", "system", "seconds", "gensim's best over this")
     run = ["compare", *data.un, "-o", data.scratch / "run", "--overwrite", "--method"]
-    command("compare", *data.english, *run[3:], "ort-bin")  # compiles the kernels
+    command("compare", *data.english, *run[3:], "calibrated")  # compiles the kernels
     times = {
         "gensim, a process for each period": seconds(peer.compare, data.un, True),
         "gensim, two workers": seconds(peer.compare, data.un, False),
     }
     best = min(times.values())
-    times["lexshift ort-bin"] = command(*run, "ort-bin")
+    times |= {f"lexshift {m}": command(*run, m) for m in ("ort-bin", "calibrated")}
     for name, taken in times.items():
         row(name, f"{taken:.1f}", f"{best / taken:.1f}x")
 

@@ -18,6 +18,7 @@ from lexshift.jobs.encoding import Scanned
 from lexshift.jobs.runner import Runner
 from lexshift.jobs.training import Train
 from lexshift.methods.binary import cca_bin, ort_bin
+from lexshift.methods.calibrated.judge import calibrated
 from lexshift.methods.chance import coin_toss
 from lexshift.methods.ranking import cca_ranking
 from lexshift.methods.stability import rank_stability
@@ -42,7 +43,13 @@ from lexshift.vectors.word2vec import WordVectors
 
 Targets = str | os.PathLike | Iterable[str]
 
-METHODS = {"ort-bin": ort_bin, "cca-bin": cca_bin, "cca-ranking": cca_ranking, "random": coin_toss}
+METHODS = {
+    "calibrated": calibrated,
+    "ort-bin": ort_bin,
+    "cca-bin": cca_bin,
+    "cca-ranking": cca_ranking,
+    "random": coin_toss,
+}
 
 
 def compare(old: Corpus, new: Corpus, *, targets: Targets | None = None, **settings: Any) -> Result:

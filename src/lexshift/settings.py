@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from lexshift.errors import LexshiftError
 
 UNITS = ("token", "lemma", "token+pos", "lemma+pos")
-METHODS = ("ort-bin", "cca-bin", "cca-ranking", "random")
+METHODS = ("calibrated", "ort-bin", "cca-bin", "cca-ranking", "random")
 
 
 def flag(name: str) -> str:
@@ -100,8 +100,12 @@ class Training(Settings):
     """Training the vectors"""
 
     dim: int | None = setting(None, "Dimensions. Default: 100; cca-bin 150.", within=(1, 4096))
-    window: int | None = setting(None, "Context words on each side. Default: 5.", within=(1, 1000))
-    epochs: int | None = setting(None, "Passes over the text. Default: 5.", within=(1, 10_000))
+    window: int | None = setting(
+        None, "Context words on each side. Default: 5; calibrated 2, 5 and 10.", within=(1, 1000)
+    )
+    epochs: int | None = setting(
+        None, "Passes over the text. Default: 5; calibrated 3 to 12, by size.", within=(1, 10_000)
+    )
     negatives: int = setting(5, "Negative samples for each word.", within=(1, 100))
     min_count: int = setting(5, "Fewest uses of a word that is trained.", within=(1, 10**9))
     sample: float = setting(1e-3, "Subsampling of frequent words; 0 is none.", within=(0.0, 1.0))
@@ -141,7 +145,23 @@ class Alignment(Settings):
 class Judging(Settings):
     """Judging change"""
 
-    method: str = setting("ort-bin", "How change is measured.", choices=METHODS)
+    method: str = setting("calibrated", "How change is measured.", choices=METHODS)
+    effort: str = setting(
+        "normal",
+        "More effort trains more models, for a steadier ranking.",
+        choices=("low", "normal", "high"),
+        methods=("calibrated",),
+    )
+    false_discoveries: float = setting(
+        0.05, "`changed` needs a q-value below this.", within=(1e-9, 0.5), methods=("calibrated",)
+    )
+    stable_below: float = setting(
+        0.15,
+        "`stable` rules out a distance above this.",
+        within=(0.0, 1.0),
+        methods=("calibrated",),
+    )
+    hide_names: bool = setting(False, "Without targets, leave likely names out of the table.")
     min_uses: int = setting(
         20, "Without targets, the fewest uses in each period to be listed.", within=(1, 10**9)
     )

@@ -36,16 +36,19 @@ def show_frame(frame: "pl.DataFrame") -> None:
     for row in frame.iter_rows(named=True):
         table.add_row(
             *(
-                plain(_cell(v), _STYLES.get(v, "") if name == "verdict" else "")
+                plain(
+                    _cell(v, 3 if name == "q" else 2),
+                    _STYLES.get(v, "") if name == "verdict" else "",
+                )
                 for name, v in row.items()
             )
         )
     Console().print(table)
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, digits: int = 3) -> str:
     if isinstance(value, float):
-        return f"{value:.0e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+        return f"{value:.0e}" if 0 < abs(value) < 0.001 else f"{value:.{digits}f}"
     return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
 
 
@@ -56,9 +59,7 @@ def show_result(result: "Result") -> None:
         say(f"{side}: {period['name']} ({size})")
     targeted = "target" in table
     rows = table.head(4 * _ROWS) if targeted else table.drop_nulls("score").head(_ROWS)
-    wanted = ["word", "verdict", "score", "distance", "q_value", "rank_sd", "rank_se", "angle"]
-    columns = [c for c in wanted if c in rows and rows[c].is_not_null().any()]
-    show_frame(rows.select(*columns, old="count_old", new="count_new"))
+    show_frame(_for_reading(rows))
     tally = dict(table["verdict"].value_counts().iter_rows())
     kinds = ("changed", "unclear", "stable", "new", "gone", "rare")
     say(", ".join(f"{tally[kind]:,} {kind}" for kind in kinds if kind in tally), "bold")
@@ -66,6 +67,29 @@ def show_result(result: "Result") -> None:
         if kind in tally:
             say(f"{kind}: " + ", ".join(table.filter(verdict=kind)["word"].head(12)))
     show_notes(result.notes)
+
+
+def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
+    """The columns that fit a terminal."""
+    import polars as pl
+
+    def digits(name: str) -> pl.Expr:
+        return pl.col(name).map_elements("{:.2f}".format, pl.String)
+
+    columns = {
+        "word": pl.col("word")
+        + pl.when("likely_name").then(pl.lit(" (name)")).otherwise(pl.lit("")),
+        "verdict": pl.col("verdict"),
+        "score": pl.col("score"),
+        "distance": pl.col("distance"),
+    }
+    if "distance_low" in rows:
+        columns["95%"] = digits("distance_low") + "-" + digits("distance_high")
+        columns["q"] = pl.col("q_value")
+    if "rank_sd" in rows:
+        columns |= {"sd": pl.col("rank_sd"), "se": pl.col("rank_se"), "angle": pl.col("angle")}
+    shown = rows.select(**columns, old="count_old", new="count_new")
+    return shown.select(column for column in shown if column.is_not_null().any())
 
 
 def show_notes(notes: list[str]) -> None:

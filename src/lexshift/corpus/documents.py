@@ -20,6 +20,7 @@ def list_documents(passages: pl.DataFrame, offsets: np.ndarray) -> pl.DataFrame:
         passages.with_columns((sentences.cum_sum() - sentences).alias(FIRST))
         .filter(~pl.col(CONTINUES))
         .drop(CONTINUES, "@sentences")
+        .with_columns(pl.col(WHOLE) | (pl.len().over(CORPUS) == 1))
     )
     firsts = documents[FIRST].to_numpy()
     ends = np.append(firsts[1:], len(offsets) - 1)

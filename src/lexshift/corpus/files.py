@@ -5,18 +5,24 @@ import io
 import lzma
 import os
 import re
+import tarfile
+import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import IO, Any, BinaryIO
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
 
 from xopen import xopen
 
+from lexshift.corpus.archives import tar_members, zip_members
 from lexshift.errors import LexshiftError
 
-_COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.IGNORECASE)
+_COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$|(?<=\.t)(gz|bz2?|xz|zst)$", re.IGNORECASE)
+_HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/)")
+_DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_DEEPEST = 3  # archives inside archives
 
 
 @dataclass
@@ -28,7 +34,9 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return _COMPRESSED.sub("", self.name).rpartition("/")[2].rpartition(".")[2].lower()
+        """The file's ending, less any compression: `txt` for `a.TXT.gz`, `tar` for `a.tgz`."""
+        name = _COMPRESSED.sub(lambda ending: "ar" if ending[2] else "", self.name)
+        return PurePosixPath(name).suffix[1:].lower()
 
     def text(self, encoding: str) -> IO[str]:
         return io.TextIOWrapper(self.stream, encoding)
@@ -52,7 +60,7 @@ def reading(label: str | os.PathLike) -> Iterator[None]:
     except Exception as error:
         # Each decompressor has an error class of its own, and which ones run depends on the CPU.
         library = type(error).__module__.split(".")[0] in ("isal", "zlib_ng", "igzip_lib")
-        damaged = isinstance(error, OSError | EOFError | lzma.LZMAError | zlib.error)
+        damaged = isinstance(error, _DAMAGE)
         if not (damaged or library or type(error).__name__ == "ZstdError"):
             raise
         raise LexshiftError(
@@ -83,10 +91,28 @@ class Listing:
         for path in self.paths:
             name = path[skip:].replace(os.sep, "/")
             with reading(path), io.BufferedReader(_Watched(path, tick, self.size)) as raw:
-                yield File(name, path, decompressed(name, raw), self.alone)
+                yield from _unpacked(File(name, path, decompressed(name, raw), self.alone), 0)
 
 
-def decompressed(name: str, stream: BinaryIO) -> IO[bytes]:
+def _unpacked(file: File, depth: int) -> Iterator[File]:
+    """The file, or the files in it if it is an archive. Nothing is extracted to disk."""
+    members = {"zip": zip_members, "tar": tar_members}.get(file.suffix)
+    if not members:
+        yield file
+        return
+    if depth == _DEEPEST:
+        raise LexshiftError(f"{file.label} is nested in {depth} archives. Unpack the outer ones.")
+    for name, stream in members(file.stream, file.label):
+        if not _HIDDEN.search(name):
+            name, label = name.removeprefix("./"), f"{file.label}: {name}"
+            with reading(label):
+                inside = name if file.alone else f"{file.name}/{name}"
+                yield from _unpacked(
+                    File(inside, label, decompressed(name, stream), False), depth + 1
+                )
+
+
+def decompressed(name: str, stream: Any) -> IO[bytes]:
     return xopen(stream, "rb", threads=0) if _COMPRESSED.search(name) else stream
 
 

@@ -9,6 +9,7 @@ import polars as pl
 
 from lexshift.corpus import tally
 from lexshift.corpus.documents import END, FIRST, WORDS
+from lexshift.corpus.passages import WHOLE
 from lexshift.corpus.store import Store
 
 _CHUNK = 2**20  # sentences in one call of a kernel, so that Ctrl-C is heard
@@ -50,6 +51,14 @@ class Selection:
     def __getitem__(self, which: np.ndarray | slice) -> "Selection":
         return Selection(self.store, self.sentences[which], self.groups[which])
 
+    def __add__(self, other: "Selection") -> "Selection":
+        groups = np.append(self.groups, other.groups + self.groups.max(initial=-1) + 1)
+        return Selection(self.store, np.append(self.sentences, other.sentences), groups)
+
+    def without_repeats(self) -> "Selection":
+        """Each sentence once, however often it was reprinted."""
+        return self[pl.Series(self.store.hashes[self.sentences]).is_first_distinct().to_numpy()]
+
     def spans(self, which: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
         """Where these of the selection's sentences start and end among the store's tokens."""
         sentences = self.sentences[which]
@@ -88,6 +97,17 @@ class Selection:
         for chunk in self.chunks():
             tally.count_groups(*text, chunk.sentences, chunk.groups, last, counts)
         return counts
+
+    @property
+    def in_blocks(self) -> bool:
+        """Whether some of its documents are only blocks of a text with no known boundaries."""
+        blocks = self.store.documents.filter(WHOLE)[FIRST].to_numpy()
+        return bool(np.isin(blocks, self.sentences).any())
+
+    @cached_property
+    def grouping(self) -> str:
+        """With `key`, a name that only the same groups have."""
+        return hashlib.sha256(np.ascontiguousarray(self.groups).data).hexdigest()
 
     @cached_property
     def key(self) -> str:

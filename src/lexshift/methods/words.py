@@ -57,6 +57,19 @@ def word_like(study: Study) -> np.ndarray:
     return stem.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
 
 
+def likely_names(vocabulary: pl.DataFrame) -> pl.Series:
+    """By token id: mostly capitalised inside sentences. Null where capitals tell nothing.
+
+    They tell nothing in a text that has none, or, like German, has them on every noun.
+    """
+    capitals, inner = pl.col("capitals"), pl.col("inner")
+    common = inner >= 10
+    telling = (capitals.sum() > 0) & (
+        (2 * capitals > inner).filter(common).mean() < 0.45
+    ).fill_null(True)
+    return vocabulary.select(pl.when(telling).then(2 * capitals > inner)).to_series()
+
+
 def established(period: Selection, study: Study) -> np.ndarray:
     """By token id: used often enough, and widely enough, to be worth a reader's time."""
     uses = max(study.options[Judging].min_uses, study.options[Training].min_count)
@@ -102,6 +115,8 @@ def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None)
         .then(pl.lit("gone")),
         count_old=old.counts,
         count_new=new.counts,
+        frequency_ratio=(new.counts + 0.5) / (old.counts + 0.5) * (old.words / new.words),
+        likely_name=likely_names(old.store.vocabulary),
     )
     scored = scored.with_columns(pl.col("id").cast(pl.Int32))
     if targets is None:
@@ -110,6 +125,8 @@ def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None)
         )
         listed[scored["id"].to_numpy()] = True
         rows = facts.filter(listed)
+        if study.options[Judging].hide_names:
+            rows = rows.filter(pl.col("likely_name").ne_missing(True))
     else:
         rows = targets.unique("word", keep="first").join(facts.drop("word"), on="id", how="left")
     rows = rows.join(scored, on="id", how="left").with_columns(

@@ -12,6 +12,11 @@ class Space:
 
     ids: np.ndarray
     vectors: np.ndarray
+    outputs: np.ndarray  # skip-gram's second vector of each word
+
+    def exchanged(self) -> "Space":
+        """The same words, with their two vectors exchanged."""
+        return Space(self.ids, self.outputs, self.vectors)
 
     def rows(self, ids: np.ndarray) -> np.ndarray:
         """The row of each token id, or -1 where the word has no vector."""

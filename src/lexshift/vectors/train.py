@@ -40,10 +40,10 @@ def train(
     else:
         with ThreadPoolExecutor(settings.threads) as pool:
             list(pool.map(lambda t: model.work(t, chunks.__next__, tick), range(settings.threads)))
-    vectors = model.weights[: len(model.ids), : model.dim].copy()
+    vectors = model.weights[: 2 * len(model.ids), : model.dim]
     if not np.isfinite(vectors).all():
         raise LexshiftError("Training diverged. Lower --learning-rate, --window or --negatives.")
-    return Space(model.ids, vectors)
+    return Space(model.ids, *np.split(vectors, 2))
 
 
 class _Model:

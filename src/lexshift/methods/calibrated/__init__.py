@@ -1,0 +1,1 @@
+"""`calibrated`: change beyond a word's own noise, and beyond the drift of words like it."""

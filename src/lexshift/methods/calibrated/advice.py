@@ -1,0 +1,77 @@
+"""What a calibrated run could have detected, and what its reader should know."""
+
+import numpy as np
+import polars as pl
+
+from lexshift.methods.calibrated.plan import Plan
+from lexshift.methods.study import Study
+from lexshift.settings import Judging
+
+_BANDS = (20, 100, 500)  # uses in the thinner period
+_FEW_GROUPS = 10
+
+
+def share_of_uses(distance: np.ndarray) -> np.ndarray:
+    """The share s of later uses that gives this distance, if they are an unrelated word's.
+
+    It solves distance = 2s² / (1 + s² + (1 - s)²). 1 means that no share would do.
+    """
+    d = np.clip(distance, 1e-9, 1)
+    return 2 * d / (d + np.sqrt(4 * d - 3 * d * d))
+
+
+def advise(
+    whole: Study, study: Study, plan: Plan, table: pl.DataFrame, wanted: np.ndarray
+) -> tuple[dict, list[str]]:
+    """`study` is `whole` without its repeated sentences. `table` has every measured word."""
+    judging, bands = study.options[Judging], []
+    for low in _BANDS:
+        words = table.filter(pl.col("uses").is_between(low, 2 * low))
+        if (share := words.select(pl.median("detectable_share")).item()) is not None:
+            bands.append({"uses": low, "share": share})
+    stable = float(share_of_uses(np.array(judging.stable_below)))
+    notes = [
+        f"`changed`: the word's use differs beyond chance (q < {judging.false_discoveries:g}), and "
+        "it moved more than words of like frequency. `stable`: its distance is surely below "
+        f"{judging.stable_below:g}, which is what a new sense in {stable:.0%} of its uses gives."
+    ]
+    if bands:
+        sizes = ", ".join(
+            (f"{band['share']:.0%}" if band["share"] < 1 else "more than all")
+            + f" at {band['uses']} uses"
+            for band in bands
+        )
+        notes.append(
+            f"To be detected, a new sense needed about this share of a word's uses: {sizes}."
+        )
+    if 2 * (table.filter(wanted)["verdict"] == "unclear").sum() > wanted.sum():
+        notes.append(
+            "`unclear`: the word drifted no more than is usual, or has too few uses to tell. More "
+            "documents, longer periods or lemmatised text would narrow the intervals."
+        )
+    sides = zip(
+        ("old", "new"), (whole.old, whole.new), (study.old, study.new), plan.periods, strict=True
+    )
+    for side, period, unique, trained in sides:
+        if period.group_count < _FEW_GROUPS:
+            notes.append(
+                f"The {side} period has only {period.group_count} independent documents or groups: "
+                "too few to tell change from their quirks. Add more, or, if each file holds many "
+                "texts, give each text a file of its own."
+            )
+        if unique.words < 0.95 * period.words:
+            repeated = 1 - unique.words / period.words
+            notes.append(
+                f"{repeated:.0%} of the {side} period repeats other sentences, and counts once."
+            )
+        if trained.words < unique.words:
+            notes.append(
+                f"The {side} period's models were trained on a sample of {trained.words:,} words."
+            )
+    if whole.old.in_blocks or whole.new.in_blocks:
+        notes.append(
+            "The text has no document boundaries, so blocks of it stand in for documents. If one "
+            "author or work is spread over several blocks, as in shuffled sentences, its habits "
+            "count as independent evidence, and q-values and intervals are too small."
+        )
+    return {"detectable": bands}, notes

@@ -1,0 +1,47 @@
+"""Running the plan: each word's distance in every pair of models, and the test of its uses."""
+
+from pathlib import Path
+
+import numpy as np
+
+from lexshift.jobs.usage import Learn, Measure
+from lexshift.methods.calibrated.plan import Plan
+from lexshift.methods.study import Study
+from lexshift.vectors.align import Aligned, orthogonal
+from lexshift.vectors.space import Space, cosine_distance
+from lexshift.vectors.two_sample import STATISTICS
+
+_TEACHERS = 2000  # words that the metric is learnt from
+
+
+def model_distances(
+    study: Study, plan: Plan, ids: np.ndarray, dictionary: np.ndarray
+) -> tuple[list[np.ndarray], Path]:
+    """The words' cosine distances in each aligned pair, and the folder of the pooled model.
+
+    A pair gives two distances, because skip-gram gives a word an input and an output vector.
+    """
+    jobs = [plan.pooled, *(job for pair in plan.pairs for job in pair)]
+    outputs, distances = study.runner.run("Training", jobs), []
+    pooled = next(outputs)
+    for folders in zip(outputs, outputs, strict=True):
+        spaces = [Space.load(folder) for folder in folders]
+        for old, new in (spaces, [space.exchanged() for space in spaces]):
+            aligned = Aligned(old.of(dictionary), new.of(dictionary), orthogonal)
+            moved = aligned.place(0, old.of(ids)), aligned.place(1, new.of(ids))
+            distances.append(cosine_distance(*moved).astype(np.float64))
+        for folder in folders:
+            study.runner.discard(folder)
+    return distances, pooled
+
+
+def use_statistics(
+    study: Study, pooled: Path, ids: np.ndarray, dictionary: np.ndarray
+) -> dict[str, np.ndarray]:
+    periods = study.old, study.new
+    teachers = dictionary[:: len(dictionary) // _TEACHERS + 1]
+    (metric,) = study.runner.run("Learning contexts", [Learn(periods, teachers, pooled)])
+    parts = np.array_split(ids, min(len(ids) // 1000 + 2, 16, len(ids)))
+    outputs = study.runner.run("Testing words", [Measure(periods, part, metric) for part in parts])
+    columns = np.concatenate([np.load(output / "statistics.npy") for output in outputs]).T
+    return dict(zip(STATISTICS, columns, strict=True))

@@ -1,0 +1,62 @@
+"""How much to train, from the size of the text and the effort asked for."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexshift.corpus.selection import Selection
+from lexshift.jobs.training import Train
+from lexshift.methods.study import Study
+from lexshift.settings import Judging, Training
+
+_EFFORTS = {"low": 1 / 3, "normal": 1, "high": 3}
+_WINDOWS = (2, 5, 10)  # narrow ones see grammar and wide ones see topic
+_PAIR_WORK = 40e6  # words times epochs for a pair of models, where the text is small
+_LARGEST_PERIOD, _LARGEST_POOL = 200e6, 50e6  # words; more text is sampled down
+
+
+@dataclass(frozen=True)
+class Plan:
+    periods: list[Selection]  # what each period's models are trained on
+    pairs: list[list[Train]]
+    pooled: Train  # one model of all periods together
+
+    def record(self) -> dict:
+        return {
+            "windows": [pair[0].settings.window for pair in self.pairs],
+            "epochs": [job.settings.epochs for job in self.pairs[0]],
+            "trained_words": [period.words for period in self.periods],
+            "pooled": vars(self.pooled.settings),
+        }
+
+
+def plan_training(study: Study) -> Plan:
+    given, effort = study.options[Training], _EFFORTS[study.options[Judging].effort]
+
+    def epochs(words: float) -> int:
+        fewest = 2 if effort < 1 else 3
+        return given.epochs or min(max(round(_PAIR_WORK * min(effort, 1) / words), fewest), 12)
+
+    def job(text: Selection, window: int, epochs: int, *purpose: int) -> Train:
+        return Train(text, replace(given, window=window, epochs=epochs, seed=study.seed(*purpose)))
+
+    periods = [_at_most(period, _LARGEST_PERIOD * effort) for period in (study.old, study.new)]
+    words = sum(period.words for period in periods)
+    rounds = max(round((2 if 3 * words <= _PAIR_WORK else 1) * effort), 1)
+    windows = [given.window or window for window in _WINDOWS[:: 2 if effort < 1 else 1]] * rounds
+    pairs = [
+        [job(period, window, epochs(words), side, number) for side, period in enumerate(periods)]
+        for number, window in enumerate(windows)
+    ]
+    pool = _at_most(study.old + study.new, _LARGEST_POOL * effort)
+    return Plan(periods, pairs, job(pool, 5, epochs(pool.words)))
+
+
+def _at_most(text: Selection, words: float) -> Selection:
+    """Evenly spaced sentences that hold about this many words."""
+    if text.words <= words:
+        return text
+    return text[
+        np.linspace(0, len(text) - 1, math.ceil(len(text) * words / text.words)).astype(int)
+    ]
