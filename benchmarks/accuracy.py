@@ -17,7 +17,7 @@ from sklearn.metrics import average_precision_score
 import lexshift
 from benchmarks import planting
 from benchmarks.common import Data, heading, main, row, spread
-from lexshift.api import METHODS
+from lexshift.comparison import METHODS
 from lexshift.corpus.documents import CORPUS
 from lexshift.corpus.lists import read_gold
 from lexshift.corpus.passages import FILE
@@ -135,7 +135,7 @@ def null(data: Data) -> None:
                 heap = text.grouped(pl.col(FILE).str.extract(whole[name][1]))
                 tables += _null_row(text, f"{name}, whole {whole[name][0]}", _deals(heap, 0.5))
     levels = (0.05, 0.01, 0.001)
-    heading("Share of p-values below each level, over those deals", "uses", "words", *map(str, levels),
+    heading("Share of p-values below each level", "uses", "words", *map(str, levels),
             "interval misses 0")  # fmt: skip
     for low, high in ((20, 50), (50, 150), (150, 500), (500, 2000), (2000, np.inf)):
         band = pl.concat(tables).filter(pl.col("uses") >= low, pl.col("uses") < high)
@@ -190,9 +190,8 @@ def planted(data: Data) -> None:
             cells = [f"{share:.0%}" for share in shares]
             cells.append(f"{called['share'].is_null().mean():.0%}" if split == "random" else "")
             if "detectable_share" in table:
-                cells.append(
-                    f"{table.filter(pl.col('share') >= pl.col('detectable_share'))['changed'].mean():.0%}"
-                )
+                detectable = table.filter(pl.col("share") >= pl.col("detectable_share"))
+                cells.append(f"{detectable['changed'].mean():.0%}")
             row(name, split, method, spread(precision), *cells, *[""] * (4 - len(cells)))
 
 

@@ -7,11 +7,9 @@ import pytest
 from hypothesis import settings
 from language import write_periods
 
-from lexshift.corpus.selection import Selection
-from lexshift.corpus.source import Source
-from lexshift.jobs.encoding import Scanned
 from lexshift.jobs.runner import Runner
-from lexshift.settings import TRAIN, Machine, Options, Reading, Wording
+from lexshift.opening import Opened
+from lexshift.settings import TRAIN, Machine, Options
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -31,8 +29,7 @@ def encode():
 
         def encode(corpus, **given):
             options = Options(given, *TRAIN)
-            store = Scanned([Source(corpus, options[Reading])], runner).encode(options[Wording])
-            text = Selection.of(store, store.documents)
+            (text,) = Opened([corpus], None, options, runner).periods().texts
             return text[text.sentences.argsort()]
 
         yield encode
@@ -44,7 +41,7 @@ def sentences(encode):
 
     def sentences(corpus, **given):
         text = encode(corpus, **given)
-        words = text.store.vocabulary["word"].to_numpy()
+        words = text.store.vocabulary["word"].str.replace_all(" ", "_").to_numpy()
         return [" ".join(words[text.store.tokens[a:b]]) for a, b in zip(*text.spans(), strict=True)]
 
     return sentences

@@ -1,4 +1,4 @@
-"""An invented language with known changes. Each sentence is about one topic."""
+"""An invented language with known changes. Each sentence is about one topic, but for a word."""
 
 import itertools
 
@@ -20,9 +20,12 @@ def documents(seed, later=False, count=40, length=150):
         topics[n + 10].append(word)
     topics[19].append("arrival" if later else "relic")
 
+    stray = [word for topic in topics for word in topic if word not in CHANGED + STEADY]
+
     def sentence():
         topic = topics[random.integers(len(topics))]
-        words = [topic[i] for i in random.integers(len(topic), size=7)]
+        words = [topic[i] for i in random.integers(len(topic), size=6)]
+        words += [stray[random.integers(len(stray))]]
         return random.permutation(
             words + [GRAMMAR[i] for i in random.integers(10, size=3)]
         ).tolist()

@@ -78,7 +78,7 @@ def test_layout_does_not_matter(sentences):
         assert sentences([text]) == expected
 
 
-@given(st.lists(st.text("abé中 \n\t.", max_size=60), max_size=5))
+@given(st.lists(st.text("abéह \n\t.", max_size=60), max_size=5))
 def test_no_token_is_lost(sentences, texts):
     texts = [*texts, "some more words"]
     assert " ".join(sentences(texts, tokenizer="whitespace")).split() == " ".join(texts).split()

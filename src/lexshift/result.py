@@ -10,6 +10,7 @@ from lexshift.output import staged, write_spreadsheet
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.folder import FILES, read_run, write_record, write_run
 from lexshift.settings import Wording
+from lexshift.vectors.word2vec import WordVectors
 
 STABILITY_FILES = ("stability.csv", "stability.svg", "stability.png", "run.json")
 
@@ -28,12 +29,17 @@ class _Outcome:
         return "\n".join([repr(self.table), *self.notes])
 
 
+@dataclass(frozen=True, repr=False)
 class Result(_Outcome):
     """A comparison. `table` is a Polars frame with a row for each word, most changed first."""
+
+    vectors: list[WordVectors]
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
         with staged(folder, FILES, overwrite) as draft:
             write_run(self.table, self.record, draft)
+            for name, space in zip(("old", "new"), self.vectors, strict=False):
+                space.save(draft / f"vectors/{name}.bin")
 
     def evaluate(self, binary: Gold | None = None, graded: Gold | None = None) -> dict[str, Any]:
         """Measure the run against gold files, or dictionaries from word to value."""
@@ -54,4 +60,4 @@ class Stability(_Outcome):
 
 def load(folder: str | os.PathLike) -> Result:
     """Open a saved run."""
-    return Result(*read_run(folder))
+    return Result(*read_run(folder), [])

@@ -7,13 +7,15 @@ import codecs
 import difflib
 import math
 import numbers
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from typing import Any, TypeVar
 
 from lexshift.errors import LexshiftError
 
 UNITS = ("token", "lemma", "token+pos", "lemma+pos")
+FORMATS = ("text", "csv", "excel", "json", "parquet", "conllu", "vertical", "tei", "vectors")
 METHODS = ("calibrated", "ort-bin", "cca-bin", "cca-ranking", "random")
 
 
@@ -69,6 +71,9 @@ class Reading(Settings):
     """Reading the corpus"""
 
     encoding: str = setting("utf-8", "Character encoding of the corpus files.")
+    format: str | None = setting(None, "Default: by each file's name and start.", choices=FORMATS)
+    text_column: str | None = setting(None, "The column or field that holds the text.")
+    columns: str | None = setting(None, "A vertical file's columns, as in word,lemma,pos.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -93,6 +98,47 @@ class Wording(Settings):
         choices=("words", "whitespace"),
     )
     keep_case: bool = setting(False, "Tell capitals from small letters.")
+    phrases: str | os.PathLike | Sequence[str] | None = setting(
+        None, "File of phrases, one a line, that each count as one word."
+    )
+    normalize: str | os.PathLike | Mapping[str, str] | None = setting(
+        None, "File with a spelling, and the form to read it as, on each line."
+    )
+    lemmatize: str | None = setting(None, "Lemmatise in this language, such as en or de.")
+
+
+@dataclass(frozen=True)
+class Design(Settings):
+    """Choosing the documents and the periods"""
+
+    split: str | int | None = setting(None, "The year or date that opens the later period.")
+    periods: str | Sequence | None = setting(None, "Ranges, as in 1810-1860,1960-2010.")
+    every: int | None = setting(None, "Years in each period.", within=(1, 10_000))
+    by: str | None = setting(None, "Compare the two groups in this column.")
+    groups: str | Sequence[str] | None = setting(None, "With --by, the two values, as in A,B.")
+    where: list[str] | str | None = setting(
+        None, "Keep documents that meet this, as in genre=news or 'year>=1950'. Repeatable."
+    )
+    block_by: str | None = setting(None, "Count each value of this column as one witness.")
+    balance: str | None = setting(None, "Give all periods the same mix of this column.")
+    metadata: str | os.PathLike | Any = setting(None, "Table that describes the files.")
+    name_pattern: str | None = setting(
+        None, "Columns from file paths, as in '(?P<country>[A-Z]+)_'."
+    )
+    date_column: str | None = setting(None, "The column with the dates, or file.")
+    date_order: str | None = setting(None, "How to read 01/02/1850.", choices=("dmy", "mdy"))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if len(self.cuts) > 1:
+            raise LexshiftError(f"{' and '.join(self.cuts)} both set the periods. Give only one.")
+        if self.groups and not self.by:
+            raise LexshiftError("--groups needs the column that holds them. Give --by too.")
+
+    @property
+    def cuts(self) -> list[str]:
+        """The options given that cut a corpus into periods."""
+        return [flag(n) for n in ("split", "periods", "every", "by") if vars(self)[n] is not None]
 
 
 @dataclass(frozen=True)
@@ -145,7 +191,9 @@ class Alignment(Settings):
 class Judging(Settings):
     """Judging change"""
 
-    method: str = setting("calibrated", "How change is measured.", choices=METHODS)
+    method: str | None = setting(
+        None, "Default: calibrated; ort-bin for files of vectors.", choices=METHODS
+    )
     effort: str = setting(
         "normal",
         "More effort trains more models, for a steadier ranking.",
@@ -181,8 +229,9 @@ class Machine(Settings):
     quiet: bool = setting(False, "Show no progress.")
 
 
-TRAIN = (Reading, Wording, Training, Machine)
-STABILITY = (Reading, Wording, Training, Alignment, Machine)
+INSPECT = (Design, Reading, Wording, Machine)
+TRAIN = (Design, Reading, Wording, Training, Machine)
+STABILITY = (Design, Reading, Wording, Training, Alignment, Machine)
 COMPARE = (Judging, *STABILITY)
 
 Group = TypeVar("Group", bound=Settings)
@@ -217,4 +266,17 @@ class Options:
     def record(self) -> dict[str, Any]:
         """The settings that bear on a result."""
         groups = (chosen for group, chosen in self._groups.items() if group is not Machine)
-        return {name: value for chosen in groups for name, value in vars(chosen).items()}
+        return {name: _plain(value) for chosen in groups for name, value in vars(chosen).items()}
+
+
+def _plain(value: Any) -> Any:
+    """A value as JSON can hold it."""
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    return (
+        f"a {type(value).__name__}"
+        if isinstance(value, Iterable) or hasattr(value, "lazy")
+        else str(value)
+    )

@@ -10,13 +10,13 @@ import typer
 
 import lexshift
 from lexshift.cli.options import with_settings
-from lexshift.cli.show import say, show_evaluation, show_result, show_stability
-from lexshift.settings import COMPARE, STABILITY, TRAIN, Judging, Machine, Training
+from lexshift.cli.show import say, show_evaluation, show_notes, show_result, show_stability
+from lexshift.settings import COMPARE, INSPECT, STABILITY, TRAIN, Judging, Machine, Training
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-Old = Annotated[str, typer.Argument(help="The earlier corpus: a file, folder or quoted glob.")]
-New = Annotated[str, typer.Argument(help="The later corpus.")]
+Old = Annotated[str, typer.Argument(help="A corpus: a file, folder, archive or quoted glob.")]
+New = Annotated[str | None, typer.Argument(help="The later corpus, if there are two.")]
 Folder = Annotated[Path, typer.Option("-o", "--output", help="Folder for the results.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -54,16 +54,16 @@ def demo(
 
 
 @app.command()
-@with_settings(*COMPARE)
+@with_settings(*COMPARE, without=["every"])
 def compare(
     old: Old,
-    new: New,
     output: Folder,
+    new: New = None,
     targets: Annotated[Path | None, _TARGETS] = None,
     overwrite: Overwrite = False,
     **settings: Any,
 ) -> None:
-    """Find the words that changed between two corpora."""
+    """Find the words that changed between two corpora, or two parts of one."""
     from lexshift.output import check_free
     from lexshift.run.folder import FILES
 
@@ -75,6 +75,24 @@ def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:
     result.save(output, overwrite)
     show_result(result)
     say(f"All {len(result.table):,} rows are in {output / 'changes.csv'}")
+
+
+@app.command()
+@with_settings(*INSPECT)
+def inspect(
+    corpora: Annotated[list[str], typer.Argument(help="One corpus, or several.")],
+    targets: Annotated[Path | None, _TARGETS] = None,
+    as_json: Json = False,
+    **settings: Any,
+) -> None:
+    """Show how a corpus is read and cut into periods, before any training."""
+    from lexshift.cli.inspection import show_inspection
+
+    record = lexshift.inspect(*corpora, targets=targets, **settings).record
+    if as_json:
+        print(json.dumps(record, indent=2))
+    else:
+        show_inspection(record)
 
 
 @app.command()
@@ -95,12 +113,12 @@ def evaluate(
 
 
 @app.command()
-@with_settings(*STABILITY)
+@with_settings(*STABILITY, without=["every"])
 def stability(
     old: Old,
-    new: New,
     output: Folder,
     targets: Annotated[Path, _TARGETS],
+    new: New = None,
     overwrite: Overwrite = False,
     **settings: Any,
 ) -> None:
@@ -116,9 +134,9 @@ def stability(
 
 
 @app.command()
-@with_settings(*TRAIN)
+@with_settings(*TRAIN, without=["split", "periods", "every", "by", "groups", "block_by", "balance"])
 def train(
-    corpus: Annotated[str, typer.Argument(help="A file, folder or quoted glob.")],
+    corpus: Old,
     output: Annotated[Path, typer.Option("-o", "--output", help="File to write; .bin is binary.")],
     overwrite: Overwrite = False,
     **settings: Any,
@@ -129,6 +147,7 @@ def train(
     check_free(output.parent, [output.name], overwrite)
     vectors = lexshift.train(corpus, **settings)
     vectors.save(output, overwrite)
+    show_notes(vectors.notes)
     say(f"Wrote {len(vectors.words):,} vectors to {output}")
 
 

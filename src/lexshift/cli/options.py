@@ -1,7 +1,7 @@
 """Turning groups of settings into a command's options."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import fields
 from types import UnionType
 from typing import Annotated, Any, get_args
@@ -11,13 +11,15 @@ import typer
 from lexshift.settings import Settings, flag
 
 
-def with_settings(*groups: type[Settings]) -> Callable[[Callable], Callable]:
+def with_settings(
+    *groups: type[Settings], without: Container[str] = ()
+) -> Callable[[Callable], Callable]:
     """Replace a command's `**settings` by an option for each field of the groups."""
 
     def extend(command: Callable) -> Callable:
         *parameters, _ = inspect.signature(command).parameters.values()
         for group in groups:
-            for item in fields(group):
+            for item in (item for item in fields(group) if item.name not in without):
                 kind: Any = (
                     get_args(item.type)[0] if isinstance(item.type, UnionType) else item.type
                 )
@@ -26,7 +28,7 @@ def with_settings(*groups: type[Settings]) -> Callable[[Callable], Callable]:
                     flag(item.name),
                     help=item.metadata["help"] + (f" One of: {choices}." if choices else ""),
                     rich_help_panel=group.__doc__,
-                    show_default=item.default not in (None, False) or item.default == 0,
+                    show_default=item.default is not None and item.default is not False,
                     metavar={int: "N", float: "X"}.get(kind),
                 )
                 parameters.append(

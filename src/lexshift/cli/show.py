@@ -1,6 +1,7 @@
 """Results in the terminal."""
 
 import re
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -55,7 +56,9 @@ def _cell(value: Any, digits: int = 3) -> str:
 def show_result(result: "Result") -> None:
     table = result.table
     for side, period in zip(("old", "new"), result.record["periods"], strict=True):
-        size = f"{period['documents']:,} documents, {period['words']:,} words"
+        size = ", ".join(
+            f"{period[n]:,} {n}" for n in ("documents", "words", "vectors") if n in period
+        )
         say(f"{side}: {period['name']} ({size})")
     targeted = "target" in table
     rows = table.head(4 * _ROWS) if targeted else table.drop_nulls("score").head(_ROWS)
@@ -92,7 +95,7 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
     return shown.select(column for column in shown if column.is_not_null().any())
 
 
-def show_notes(notes: list[str]) -> None:
+def show_notes(notes: Iterable[str]) -> None:
     for note in notes:
         say(f"- {note}", "dim")
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexshift.corpus import scan
 from lexshift.corpus.documents import list_documents
+from lexshift.corpus.phrases import phrase_table, with_phrases
 from lexshift.corpus.shard import Shard, read_frame
+from lexshift.corpus.spelling import Spelling
 from lexshift.corpus.tally import hash_sentences
 from lexshift.corpus.vocabulary import count_words, merge_counts, token_ids
 from lexshift.corpus.words import split_words
@@ -30,7 +31,10 @@ def write_store(
 ) -> None:
     """Join shards, each given as its corpus's number, its folder and the folder of its words."""
     vocabulary = merge_counts((read_frame(w / "words.arrow") for *_, w in shards), settings)
-    passages, written = [], 0
+    vocabulary = with_phrases(vocabulary, settings)
+    np.save(folder / "phrases.npy", phrases := phrase_table(vocabulary, settings))
+    passages: list[pl.DataFrame] = []
+    written = 0
     with (
         (folder / "tokens.bin").open("wb") as tokens,
         (folder / "offsets.bin").open("wb") as offsets,
@@ -39,11 +43,10 @@ def write_store(
         offsets.write(np.zeros(1, np.int64).data)
         for corpus, scanned, worded in shards:
             shard, words = Shard(scanned), read_frame(worded / "words.arrow")
-            ids = token_ids(vocabulary, words["word"], settings).to_numpy(writable=True)
-            pieces = np.arange(shard.pieces.max(initial=-1) + 2, dtype=np.uint32)
-            firsts = np.searchsorted(words["piece"].to_numpy(), pieces)
-            total = int(words["count"].sum())
-            text, bounds = scan.spell_out(shard.pieces, shard.sentences, firsts, ids, total)
+            words = words.with_columns(token_ids(vocabulary, words["word"], settings))
+            spelling = Spelling.of(shard.distinct()["form"], words, phrases)
+            spelling.pieces.write_ipc(folder / f"spelling-{len(passages)}.arrow")
+            text, bounds = spelling.spell(shard.pieces, shard.sentences)
             tokens.write(text.data)
             offsets.write((bounds[1:] + written).data)
             hashes.write(hash_sentences(text, bounds).data)

@@ -8,7 +8,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -22,6 +22,17 @@ from lexshift.errors import LexshiftError
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$|(?<=\.t)(gz|bz2?|xz|zst)$", re.IGNORECASE)
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/)")
 _DAMAGE = (OSError, EOFError, lzma.LZMAError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_HEAD = 2**14
+# What a run writes. It may have been saved among the texts.
+_RESULTS = (
+    "changes.csv",
+    "stability.csv",
+    "timeline.csv",
+    "run.json",
+    "answers",
+    "data",
+    "vectors",
+)
 _DEEPEST = 3  # archives inside archives
 
 
@@ -37,6 +48,12 @@ class File:
         """The file's ending, less any compression: `txt` for `a.TXT.gz`, `tar` for `a.tgz`."""
         name = _COMPRESSED.sub(lambda ending: "ar" if ending[2] else "", self.name)
         return PurePosixPath(name).suffix[1:].lower()
+
+    def head(self, encoding: str) -> str:
+        """How the file starts. It is still read from its start afterwards."""
+        start = self.stream.read(_HEAD)
+        self.stream = io.BufferedReader(_Rejoined(start, self.stream), 2**16)
+        return start.decode(encoding, "ignore").removeprefix("\ufeff").replace("\r\n", "\n")
 
     def text(self, encoding: str) -> IO[str]:
         return io.TextIOWrapper(self.stream, encoding)
@@ -69,9 +86,9 @@ def reading(label: str | os.PathLike) -> Iterator[None]:
 
 
 class Listing:
-    """The files that a path or glob stands for, in order of name."""
+    """The files that a path or glob stands for, in order of name, less those `ignored`."""
 
-    def __init__(self, source: str | os.PathLike) -> None:
+    def __init__(self, source: str | os.PathLike, ignored: Iterable[Path] = ()) -> None:
         path = Path(source).expanduser()
         self.alone = path.exists() and not path.is_dir()
         if path.exists():
@@ -83,6 +100,12 @@ class Listing:
             self.root = next(p for p in path.parents if not glob.has_magic(str(p)))
         with reading(source):
             self.paths = sorted({found for match in matches for found in _walk(match)})
+            for other in () if self.alone else (file.expanduser() for file in ignored):
+                self.paths = [
+                    p
+                    for p in self.paths
+                    if not (p.endswith(other.name) and other.exists() and other.samefile(p))
+                ]
         self.size = len(self.paths)
 
     def files(self, tick: Callable[[float], None]) -> Iterator[File]:
@@ -120,9 +143,25 @@ def _walk(path: str) -> Iterator[str]:
     if not os.path.isdir(path):  # noqa: PTH112
         yield path
         return
-    for entry in os.scandir(path):
-        if not entry.name.startswith("."):
+    entries = list(os.scandir(path))
+    names = {entry.name for entry in entries}
+    results = _RESULTS if "run.json" in names and not names.isdisjoint(_RESULTS[:2]) else ()
+    for entry in entries:
+        if not entry.name.startswith((".", "__MACOSX")) and entry.name not in results:
             yield from _walk(entry.path) if entry.is_dir() else [os.path.normpath(entry.path)]
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream with its start put back."""
+
+    def __init__(self, start: bytes, rest: Any) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or self._rest.readinto(buffer)
 
 
 class _Watched(io.FileIO):

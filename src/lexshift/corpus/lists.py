@@ -1,4 +1,4 @@
-"""Small tables that people type or save from a spreadsheet: targets and gold values."""
+"""Small tables that people type or save from a spreadsheet: targets, gold values, spellings."""
 
 import csv
 import math
@@ -6,8 +6,10 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from lexshift.corpus.files import reading
+from lexshift.corpus.files import File, reading
+from lexshift.corpus.readers import excel
 from lexshift.errors import LexshiftError
 
 _HEADINGS = {
@@ -25,21 +27,26 @@ _HEADINGS = {
 
 def read_rows(path: str | os.PathLike) -> list[tuple[int, list[str]]]:
     """The number and the filled cells of each line that has any."""
-    with reading(Path(path)):
-        text = Path(path).expanduser().read_text("utf-8-sig")
+    file = Path(path).expanduser()
+    with reading(path):
+        if file.suffix[1:].lower() in excel.SUFFIXES:
+            with file.open("rb") as stream:
+                _, sheet = next(excel.sheets(File(file.name, str(path), stream, True)), ("", ()))
+                return _filled(sheet)
+        text = file.read_text("utf-8-sig")
     lines = ["" if line.startswith(("# ", "sep=")) else line.strip() for line in text.split("\n")]
     filled = [re.sub(r" -?\d+,\d+$", "", line) for line in lines if line]  # less decimal commas
     share = {mark: sum(mark in line for line in filled) for mark in "\t;|,"}
     separator = next((mark for mark in share if 2 * share[mark] > len(filled)), None)
     separator = separator or max(share, key=share.__getitem__)
-    rows = (
-        [
-            cell.strip()
-            for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        ]
-        for line in lines
+    return _filled(
+        next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
     )
-    return [(n, list(filter(None, row))) for n, row in enumerate(rows, 1) if any(row)]
+
+
+def _filled(rows: Iterable[list[str]]) -> list[tuple[int, list[str]]]:
+    cells = (list(filter(None, map(str.strip, row))) for row in rows)
+    return [(number, row) for number, row in enumerate(cells, 1) if row]
 
 
 def read_entries(entries: str | os.PathLike | Iterable[str]) -> list[str]:
@@ -65,6 +72,20 @@ def read_entries(entries: str | os.PathLike | Iterable[str]) -> list[str]:
     if not rows:
         raise LexshiftError(f"{entries} has no words. Put one word on each line.")
     return [row[min(column, len(row) - 1)] for row in rows]
+
+
+def read_pairs(pairs: Any) -> list[tuple[str, str]]:
+    """Spellings and their forms, from a mapping or a file with two cells on each line."""
+    if isinstance(pairs, Mapping):
+        return [(str(old), str(new)) for old, new in pairs.items()] or [("", "")]
+    rows = [(n, cells if len(cells) > 1 else cells[0].split()) for n, cells in read_rows(pairs)]
+    for number, cells in rows or [(1, [])]:
+        if len(cells) != 2:
+            raise LexshiftError(
+                f"Line {number} of {pairs} is not a spelling and its form. Write it as in: "
+                "vnto,unto"
+            )
+    return [(old, new) for _, (old, new) in rows]
 
 
 def read_gold(gold: str | os.PathLike | Mapping[str, float]) -> list[tuple[str, float]]:

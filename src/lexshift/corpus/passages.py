@@ -11,6 +11,7 @@ import polars as pl
 
 TEXT = "@text"
 FILE = "@file"  # path inside the corpus's folder or archive
+COLUMN = "@column"  # the column of a table that the text is from
 CONTINUES = "@continues"  # the passage belongs to the same document as the one before
 TAGGED = "@tagged"  # the text is lines of `form<TAB>pos<TAB>lemma`, a blank line after a sentence
 WHOLE = "@whole"  # the text is a whole corpus, with no known document boundaries

@@ -146,15 +146,18 @@ def count_pieces(pieces: np.ndarray, sentences: np.ndarray, distinct: int) -> np
 
 @kernel()
 def spell_out(
-    pieces: np.ndarray, sentences: np.ndarray, firsts: np.ndarray, words: np.ndarray, total: int
+    pieces: np.ndarray, sentences: np.ndarray, firsts: np.ndarray, words: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Replace each piece p by `words[firsts[p]:firsts[p + 1]]`: tokens, and sentence offsets."""
+    total = 0
+    for piece in pieces:
+        total += firsts[uint64(piece + 1)] - firsts[uint64(piece)]
     tokens, offsets = np.empty(total, np.int32), np.zeros(len(sentences), np.int64)
     count = 0
     for sentence in range(len(sentences) - 1):
         for i in range(sentences[sentence], sentences[sentence + 1]):
-            piece = uint64(pieces[uint64(i)])
-            word, end = firsts[piece], firsts[piece + uint64(1)]
+            row = uint64(pieces[uint64(i)])
+            word, end = firsts[row], firsts[row + uint64(1)]
             while word < end:
                 tokens[uint64(count)] = words[uint64(word)]
                 count += 1

@@ -64,6 +64,10 @@ class Selection:
         sentences = self.sentences[which]
         return self.store.offsets[sentences], self.store.offsets[sentences + 1]
 
+    def rows_in(self, documents: pl.DataFrame) -> np.ndarray:
+        """The row of each sentence's document. `documents` are in the store's order."""
+        return np.searchsorted(documents[END].to_numpy(), self.sentences, side="right")
+
     def chunks(self) -> Iterator["Selection"]:
         return (self[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
 

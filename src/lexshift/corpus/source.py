@@ -1,41 +1,54 @@
 """A corpus as the user names it -> passages."""
 
-import itertools
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from lexshift.corpus.files import File, Listing, reading
+from lexshift.corpus.files import Listing, reading
+from lexshift.corpus.formats import Formats
 from lexshift.corpus.passages import Passage
-from lexshift.corpus.readers import text, vertical
+from lexshift.corpus.readers import objects
+from lexshift.errors import NotText
 from lexshift.settings import Reading
 
-Corpus = str | os.PathLike | Iterable[Any]
+Corpus = str | os.PathLike | pl.DataFrame | pl.LazyFrame | Iterable[Any]
+
+
+def name_of(corpus: object) -> str:
+    return str(corpus) if isinstance(corpus, str | os.PathLike) else f"the {type(corpus).__name__}"
 
 
 class Source:
-    """A corpus that is ready to be read, once."""
+    """A corpus that is ready to be read, once. Files in `ignored` are never part of it."""
 
-    def __init__(self, corpus: Corpus, settings: Reading) -> None:
-        self.settings = settings
-        self._content: Listing | Iterable[Any]
+    def __init__(self, corpus: Corpus, settings: Reading, ignored: Iterable[Any] = ()) -> None:
+        self.formats: Counter[str] = Counter()  # files read
+        self.skipped: list[str] = []  # why each other file was left out
+        self._settings, self._corpus, self._listing = settings, corpus, None
+        self.name, self.path = name_of(corpus), None
         if isinstance(corpus, str | os.PathLike):
-            self.name, self._content = str(corpus), Listing(corpus)
-        else:
-            self.name, self._content = f"the {type(corpus).__name__} of texts", corpus
+            paths = [Path(path) for path in ignored if isinstance(path, str | os.PathLike)]
+            self.path, self._listing = (
+                str(Path(corpus).expanduser().absolute()),
+                Listing(corpus, paths),
+            )
 
     def passages(self, tick: Callable[[float], None]) -> Iterator[Passage | pl.DataFrame]:
-        if not isinstance(self._content, Listing):
-            yield from (Passage(text, "") for text in self._content)
+        if self._listing is None:
+            yield from objects.read(self._corpus, self.name, self._settings.text_column)
             return
-        for file in self._content.files(tick):
-            with reading(file.label):
-                yield from self._read(file)
-
-    def _read(self, file: File) -> Iterator[Passage | pl.DataFrame]:
-        stretches = text.stretches(file, self.settings.encoding)
-        head = next(stretches, "")
-        reader = vertical.read if vertical.recognise(head) else text.read
-        return reader(file, itertools.chain([head], stretches))
+        formats = Formats(self._settings)
+        for file in self._listing.files(tick):
+            try:
+                with reading(file.label):
+                    kind, passages = formats.read(file)
+                    yield from passages
+                self.formats[kind] += 1
+            except NotText as reason:
+                self.skipped.append(str(reason))
+        if self.skipped and not self.formats:
+            raise NotText(self.skipped[0])

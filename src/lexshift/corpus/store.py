@@ -40,12 +40,12 @@ class Store:
 
     def find(self, entries: Sequence[str]) -> pl.Series:
         """The token id of each word as a user typed it, or null."""
-        words = [" ".join(parts) for parts in typed_words(entries, self.wording)]
+        words = typed_words(entries, self.wording)
         return token_ids(self.vocabulary, pl.Series(words, dtype=pl.String), self.wording)
 
     def variants(self, entries: Sequence[str], unit: str) -> pl.DataFrame:
         """The token ids that entries typed in another unit appear as: `entry`, `id`, `count`."""
-        typed = [" ".join(parts) for parts in typed_words(entries, self.wording)]
+        typed = typed_words(entries, self.wording)
         wanted = pl.DataFrame({"word": typed}).with_row_index("entry")
         found = []
         for shard in self._shards:

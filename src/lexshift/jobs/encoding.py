@@ -11,9 +11,10 @@ import polars as pl
 from lexshift.corpus.assemble import write_store, write_words
 from lexshift.corpus.documents import CORPUS, WORDS
 from lexshift.corpus.passages import TEXT, batches
-from lexshift.corpus.shard import Shard, write_shard
+from lexshift.corpus.shard import Shard, read_frame, write_shard
 from lexshift.corpus.source import Source
 from lexshift.corpus.store import Store
+from lexshift.corpus.wording import check_segmented
 from lexshift.errors import LexshiftError
 from lexshift.jobs.job import Job, Tick
 from lexshift.jobs.runner import Runner
@@ -87,6 +88,7 @@ class Scanned:
 
     def encode(self, settings: Wording) -> Store:
         unit = settings.unit or ("token" if self.lacking("lemma") else "lemma")
+        unit = unit.replace("lemma", "token") if settings.lemmatize else unit
         for name in self.lacking(unit):
             raise LexshiftError(
                 f"{name} is not annotated for --unit {unit}. Use --unit token, or a tagged corpus."
@@ -98,6 +100,10 @@ class Scanned:
         shards_of = [(n, shard) for n, shards in enumerate(self._shards) for shard in shards]
         words = self._runner.run("Finding words", [Words(s, settings) for _, s in shards_of])
         parts = [(*shard, found) for shard, found in zip(shards_of, words, strict=True)]
+        for number, source in enumerate(self.sources):
+            check_segmented(
+                (read_frame(w / "words.arrow") for n, _, w in parts if n == number), source.name
+            )
         (folder,) = self._runner.run("Encoding", [Join(parts, settings)])
         store = Store(folder)
         filled = set(store.documents.filter(pl.col(WORDS) > 0)[CORPUS].unique())

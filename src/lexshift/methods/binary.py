@@ -3,37 +3,37 @@
 import numpy as np
 import polars as pl
 
-from lexshift.methods.study import Findings, Study, check_dictionary, verdicts
-from lexshift.methods.words import words_to_score
+from lexshift.methods.study import Findings, Subject, check_dictionary, verdicts
 from lexshift.settings import Alignment, Judging, Training
 from lexshift.vectors.align import Aligned, Fit, cca, orthogonal
 from lexshift.vectors.space import cosine_distance
 from lexshift.vectors.train import with_defaults
 
 
-def ort_bin(study: Study) -> Findings:
+def ort_bin(study: Subject) -> Findings:
     return _cut_at_mean(study, orthogonal, study.shared(), dim=100)
 
 
-def cca_bin(study: Study) -> Findings:
+def cca_bin(study: Subject) -> Findings:
     return _cut_at_mean(study, cca, shared_less_targets(study), dim=150)
 
 
-def shared_less_targets(study: Study) -> np.ndarray:
+def shared_less_targets(study: Subject) -> np.ndarray:
     shared = study.shared()
     return shared if study.targets is None else np.setdiff1d(shared, study.targets)
 
 
-def _cut_at_mean(study: Study, fit: Fit, dictionary: np.ndarray, dim: int) -> Findings:
+def _cut_at_mean(study: Subject, fit: Fit, dictionary: np.ndarray, dim: int) -> Findings:
     settings, alignment = with_defaults(study.options[Training], dim), study.options[Alignment]
     if alignment.dictionary_size:
         random = np.random.default_rng(study.seed())
         dictionary = random.permutation(dictionary)[: alignment.dictionary_size]
     check_dictionary(len(dictionary), settings.dim or dim)
-    ids = words_to_score(study)
-    for old, new in study.train_pairs([settings]):
+    ids = study.wanted()
+    for old, new in study.pairs([settings]):
         aligned = Aligned(old.of(dictionary), new.of(dictionary), fit, alignment.reverse)
         distance = cosine_distance(aligned.place(0, old.of(ids)), aligned.place(1, new.of(ids)))
+        study.kept.add([old, new], aligned)
     distance = distance.astype(np.float64)
 
     threshold, notes = study.options[Judging].threshold, []

@@ -3,13 +3,12 @@
 import numpy as np
 import polars as pl
 
-from lexshift.methods.study import Findings, Study, verdicts
-from lexshift.methods.words import words_to_score
+from lexshift.methods.study import Findings, Subject, verdicts
 from lexshift.settings import Judging
 
 
-def coin_toss(study: Study) -> Findings:
-    ids, threshold = words_to_score(study), study.options[Judging].threshold
+def coin_toss(study: Subject) -> Findings:
+    ids, threshold = study.wanted(), study.options[Judging].threshold
     threshold = 0.5 if threshold is None else threshold
     score = np.random.default_rng(study.seed()).random(len(ids))
     table = pl.DataFrame({"id": ids, "verdict": verdicts(score > threshold), "score": score})

@@ -9,8 +9,7 @@ import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.methods.binary import shared_less_targets
-from lexshift.methods.study import Findings, Study, check_dictionary, verdicts
-from lexshift.methods.words import words_to_score
+from lexshift.methods.study import Findings, Subject, check_dictionary, verdicts
 from lexshift.ranks import ranks
 from lexshift.settings import Alignment, Judging, Training
 from lexshift.vectors.align import Aligned, cca
@@ -19,7 +18,7 @@ from lexshift.vectors.space import cosine_distance
 PAPER_DIMS = [tens + step for tens in range(100, 220, 10) for step in range(6)]
 
 
-def embedding_sizes(study: Study) -> list[int]:
+def embedding_sizes(study: Subject) -> list[int]:
     dims, dim = study.options[Alignment].dims, study.options[Training].dim
     if dims is None:
         return [dim] if dim else PAPER_DIMS
@@ -36,7 +35,7 @@ def embedding_sizes(study: Study) -> list[int]:
     return sorted(set(sizes))
 
 
-def dictionary_pool(study: Study, dims: Sequence[int]) -> tuple[np.ndarray, int]:
+def dictionary_pool(study: Subject, dims: Sequence[int]) -> tuple[np.ndarray, int]:
     """The words that dictionaries are drawn from, and how many are drawn."""
     pool = shared_less_targets(study)
     size = min(study.options[Alignment].dictionary_size or 5000, len(pool))
@@ -44,11 +43,13 @@ def dictionary_pool(study: Study, dims: Sequence[int]) -> tuple[np.ndarray, int]
     return pool, size
 
 
-def repeated_distances(study: Study, ids: np.ndarray, dims: Sequence[int]) -> Iterator[np.ndarray]:
+def repeated_distances(
+    study: Subject, ids: np.ndarray, dims: Sequence[int]
+) -> Iterator[np.ndarray]:
     """For each embedding size, the distance of each word (columns) in each alignment (rows)."""
     alignment, training = study.options[Alignment], study.options[Training]
     pool, size = dictionary_pool(study, dims)
-    pairs = study.train_pairs([replace(training, dim=dim) for dim in dims])
+    pairs = study.pairs([replace(training, dim=dim) for dim in dims])
     for (old, new), dim in zip(pairs, dims, strict=True):
         random = np.random.default_rng(study.seed(dim))
         known, asked = (old.of(pool), new.of(pool)), (old.of(ids), new.of(ids))
@@ -57,11 +58,12 @@ def repeated_distances(study: Study, ids: np.ndarray, dims: Sequence[int]) -> It
             rows = np.sort(random.choice(len(pool), size, replace=False))
             aligned = Aligned(known[0][rows], known[1][rows], cca, alignment.reverse)
             run[:] = cosine_distance(aligned.place(0, asked[0]), aligned.place(1, asked[1]))
+        study.kept.add([old, new], aligned)
         yield distances
 
 
-def cca_ranking(study: Study) -> Findings:
-    dims, ids = embedding_sizes(study), words_to_score(study)
+def cca_ranking(study: Subject) -> Findings:
+    dims, ids = embedding_sizes(study), study.wanted()
     means, variances, distances = [], [], []
     for runs in repeated_distances(study, ids, dims):
         order = np.array([ranks(run) for run in runs])

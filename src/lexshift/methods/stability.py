@@ -6,7 +6,6 @@ import polars as pl
 from lexshift.errors import LexshiftError
 from lexshift.methods.ranking import dictionary_pool, embedding_sizes, repeated_distances
 from lexshift.methods.study import Findings, Study
-from lexshift.methods.words import words_to_score
 from lexshift.ranks import ranks
 
 
@@ -14,7 +13,7 @@ def rank_stability(studies: dict[str, Study]) -> Findings:
     """For each unit and embedding size, the mean over targets of the standard deviation of rank."""
     # Ranks are comparable between units only over the same targets.
     targets = {unit: np.asarray(study.targets) for unit, study in studies.items()}
-    usable = np.all([np.isin(targets[u], words_to_score(s)) for u, s in studies.items()], axis=0)
+    usable = np.all([np.isin(targets[u], s.wanted()) for u, s in studies.items()], axis=0)
     if usable.sum() < 2:
         raise LexshiftError(
             "Fewer than two targets have vectors in both periods and every unit. "

@@ -1,7 +1,9 @@
 """What a method is given, and what it gives back."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,9 @@ from lexshift.corpus.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.jobs.runner import Runner
 from lexshift.jobs.training import Train
-from lexshift.settings import Options, Training
+from lexshift.methods.listing import reportable
+from lexshift.settings import Judging, Options, Training
+from lexshift.vectors.kept import Kept
 from lexshift.vectors.space import Space
 
 
@@ -20,28 +24,64 @@ class Findings:
     table: pl.DataFrame  # `id`, `verdict`, `score` and more, for each word that could be scored
     details: dict[str, Any] = field(default_factory=dict)  # for run.json
     notes: list[str] = field(default_factory=list)  # for the reader
+    metric: Path | None = None  # the output of `Learn`, if the method needed one
+
+
+class Subject(ABC):
+    """Anything that gives pairs of spaces. That is all that the paper's methods need."""
+
+    targets: np.ndarray | None  # token ids, or None for the whole vocabulary
+    options: Options
+    kept: Kept
+
+    @abstractmethod
+    def shared(self) -> np.ndarray:
+        """The token ids that get a vector in both periods."""
+
+    @abstractmethod
+    def reportable(self) -> np.ndarray:
+        """The token ids that a run without targets scores."""
+
+    @abstractmethod
+    def pairs(self, settings: Sequence[Training]) -> Iterator[tuple[Space, Space]]:
+        """A model of each period for each of the settings, valid until the next pair is taken."""
+
+    def wanted(self) -> np.ndarray:
+        """The token ids to score."""
+        if self.targets is not None:
+            return np.intersect1d(self.targets, self.shared())
+        if not len(ids := self.reportable()):
+            raise LexshiftError(
+                f"No word has {self.options[Judging].min_uses} uses, in several documents, in both "
+                "periods. Add text, lower --min-uses, or give --targets."
+            )
+        return ids
+
+    def seed(self, *purpose: int) -> int:
+        return seed_for(self.options, *purpose)
 
 
 @dataclass
-class Study:
+class Study(Subject):
+    """Two periods of text."""
+
     old: Selection
     new: Selection
-    targets: np.ndarray | None  # token ids, or None for the whole vocabulary
+    targets: np.ndarray | None
     options: Options
     runner: Runner
+    kept: Kept = field(default_factory=Kept)
 
     def shared(self) -> np.ndarray:
-        """The token ids that get a vector in both periods."""
         least = self.options[Training].min_count
         return np.flatnonzero(np.minimum(self.old.counts, self.new.counts) >= least)
 
-    def seed(self, *purpose: int) -> int:
-        """A seed of its own for each purpose."""
-        entropy = [self.options[Training].seed, len(purpose), *purpose]
-        return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0] >> 1)
+    def reportable(self) -> np.ndarray:
+        return np.flatnonzero(
+            reportable(self.old, self.options) & reportable(self.new, self.options)
+        )
 
-    def train_pairs(self, settings: Sequence[Training]) -> Iterator[tuple[Space, Space]]:
-        """A model of each period for each of the settings, valid until the next pair is taken."""
+    def pairs(self, settings: Sequence[Training]) -> Iterator[tuple[Space, Space]]:
         jobs = [
             Train(period, replace(each, seed=self.seed(side, each.dim or 0, each.window or 0)))
             for each in settings
@@ -52,6 +92,12 @@ class Study:
             yield Space.load(old), Space.load(new)
             self.runner.discard(old)
             self.runner.discard(new)
+
+
+def seed_for(options: Options, *purpose: int) -> int:
+    """A seed of its own for each purpose."""
+    entropy = [options[Training].seed, len(purpose), *purpose]
+    return int(np.random.SeedSequence(entropy).generate_state(1, np.uint64)[0] >> 1)
 
 
 def check_dictionary(size: int, dim: int) -> None:

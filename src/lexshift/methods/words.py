@@ -1,4 +1,4 @@
-"""Which words a run reports on, and the verdicts that follow from counts alone."""
+"""A run's table: its targets, and the verdicts that follow from counts alone."""
 
 from collections.abc import Sequence
 
@@ -7,24 +7,22 @@ import polars as pl
 
 from lexshift.corpus.selection import Selection
 from lexshift.corpus.words import typed_words
-from lexshift.errors import LexshiftError
+from lexshift.methods.listing import likely_names, reportable
 from lexshift.methods.study import Study
 from lexshift.settings import Judging, Training
 
-_FEWEST_DOCUMENTS = 5
-
 
 def target_rows(
-    entries: Sequence[str], old: Selection, new: Selection, min_count: int, lemmas: bool = False
+    entries: Sequence[str], periods: Sequence[Selection], min_count: int, lemmas: bool = False
 ) -> pl.DataFrame:
     """A row for each target: `word`, the `target` as typed, and its token `id` or null.
 
     A target without its tag stands for its commonest tag that both periods have. With `lemmas`,
     every target is a lemma, and stands for its commonest such form.
     """
-    store = old.store
+    store = periods[0].store
     unit = store.wording.unit or "token"
-    words = [" ".join(parts) for parts in typed_words(entries, store.wording)]
+    words = typed_words(entries, store.wording)
     rows = pl.DataFrame({"target": entries, "word": words, "id": store.find(entries)})
     rows = rows.with_columns(
         pl.when(pl.col("word") == "").then("target").otherwise("word").alias("word")
@@ -33,7 +31,7 @@ def target_rows(
         found = store.variants(entries, "lemma" if lemmas else unit.removesuffix("+pos"))
         ids = found["id"].to_numpy()
         best = (
-            found.with_columns(shared=np.minimum(old.counts, new.counts)[ids] >= min_count)
+            found.with_columns(shared=np.min([p.counts[ids] for p in periods], axis=0) >= min_count)
             .sort("shared", "count", "id")
             .group_by("entry")
             .agg(variant=pl.col("id").last())
@@ -46,53 +44,6 @@ def target_rows(
             "target", pl.coalesce(variant, "word").alias("word"), id=pl.coalesce("variant", "id")
         )
     return rows
-
-
-def word_like(study: Study) -> np.ndarray:
-    """By token id: not a number, a mark or a single letter."""
-    store = study.old.store
-    stem = store.vocabulary["word"]
-    if (store.wording.unit or "").endswith("+pos"):
-        stem = stem.str.replace("_[^_]*$", "")
-    return stem.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
-
-
-def likely_names(vocabulary: pl.DataFrame) -> pl.Series:
-    """By token id: mostly capitalised inside sentences. Null where capitals tell nothing.
-
-    They tell nothing in a text that has none, or, like German, has them on every noun.
-    """
-    capitals, inner = pl.col("capitals"), pl.col("inner")
-    common = inner >= 10
-    telling = (capitals.sum() > 0) & (
-        (2 * capitals > inner).filter(common).mean() < 0.45
-    ).fill_null(True)
-    return vocabulary.select(pl.when(telling).then(2 * capitals > inner)).to_series()
-
-
-def established(period: Selection, study: Study) -> np.ndarray:
-    """By token id: used often enough, and widely enough, to be worth a reader's time."""
-    uses = max(study.options[Judging].min_uses, study.options[Training].min_count)
-    documents = min(_FEWEST_DOCUMENTS, (period.group_count + 1) // 2)
-    return (period.counts >= uses) & (period.spread >= documents)
-
-
-def reportable(study: Study) -> np.ndarray:
-    """The token ids that a run without targets scores."""
-    return np.flatnonzero(
-        word_like(study) & established(study.old, study) & established(study.new, study)
-    )
-
-
-def words_to_score(study: Study) -> np.ndarray:
-    if study.targets is not None:
-        return np.intersect1d(study.targets, study.shared())
-    if not len(ids := reportable(study)):
-        raise LexshiftError(
-            f"No word has {study.options[Judging].min_uses} uses, in several documents, in both "
-            "periods. Add text, lower --min-uses, or give --targets."
-        )
-    return ids
 
 
 def only_in(period: Selection, other: Selection, least: int) -> np.ndarray:
@@ -118,20 +69,22 @@ def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None)
         frequency_ratio=(new.counts + 0.5) / (old.counts + 0.5) * (old.words / new.words),
         likely_name=likely_names(old.store.vocabulary),
     )
-    scored = scored.with_columns(pl.col("id").cast(pl.Int32))
     if targets is None:
-        listed = word_like(study) & (
-            arrived & established(new, study) | left & established(old, study)
-        )
+        listed = arrived & reportable(new, study.options) | left & reportable(old, study.options)
         listed[scored["id"].to_numpy()] = True
         rows = facts.filter(listed)
         if study.options[Judging].hide_names:
             rows = rows.filter(pl.col("likely_name").ne_missing(True))
     else:
         rows = targets.unique("word", keep="first").join(facts.drop("word"), on="id", how="left")
+    return ranked(rows.with_columns(pl.col("count_old", "count_new").fill_null(0)), scored)
+
+
+def ranked(rows: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
+    """Add their scores to words. One without a score gets the verdict in `unscored`, or `rare`."""
+    scored = scored.with_columns(pl.col("id").cast(pl.Int32))
     rows = rows.join(scored, on="id", how="left").with_columns(
         pl.coalesce("verdict", "unscored", pl.lit("rare")).alias("verdict"),
-        pl.col("count_old", "count_new").fill_null(0),
         *(pl.lit(None, pl.Float64).alias(c) for c in ("distance", "q_value") if c not in scored),
     )
     order = pl.col("verdict").replace_strict(["new", "gone", "rare"], [1, 2, 3], default=0)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.lists import read_gold
-from lexshift.corpus.words import typed_words, word_key
+from lexshift.corpus.words import typed_keys
 from lexshift.errors import LexshiftError
 from lexshift.ranks import ranks
 from lexshift.settings import Wording
@@ -39,8 +39,7 @@ def evaluate(
 
 def _matched(table: pl.DataFrame, wording: Wording, gold: Gold, name: str) -> pl.DataFrame:
     def keys(entries: list[str]) -> pl.Series:
-        words = pl.DataFrame({"key": [" ".join(parts) for parts in typed_words(entries, wording)]})
-        return words.select(word_key(pl.col("key"), wording)).to_series()
+        return typed_keys(entries, wording)
 
     rows = pl.DataFrame(read_gold(gold), ["entry", "gold"], orient="row")
     rows = rows.with_columns(keys(rows["entry"].to_list())).unique(

@@ -16,6 +16,8 @@ FILES = (
     "answers/binary.txt",
     "answers/graded.txt",
     "data/table.parquet",
+    "vectors/old.bin",
+    "vectors/new.bin",
     "run.json",
 )
 

@@ -1,6 +1,7 @@
 """Vectors with their words, and word2vec's file formats."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ class WordVectors:
 
     words: list[str]
     vectors: np.ndarray
+    notes: Sequence[str] = ()  # on how the corpus was read
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -14,7 +14,7 @@ def stretches(file: File, encoding: str) -> Iterator[str]:
     stream = file.text(encoding)
     rest = ""
     while more := stream.read(STRETCH):
-        if "\0" in more:
+        if 20 * more.count("\0") > len(more):  # UTF-16 is valid UTF-8, with a null for each letter
             raise UnicodeDecodeError(encoding, b"", 0, 0, "null character")
         text = (rest + more).removeprefix("\ufeff")
         cut = len(text) if len(more) < STRETCH else _last_break(text, file)

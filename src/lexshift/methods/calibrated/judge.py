@@ -11,7 +11,6 @@ from lexshift.methods.calibrated.measure import model_distances, use_statistics
 from lexshift.methods.calibrated.peers import q_values, standing, usual
 from lexshift.methods.calibrated.plan import plan_training
 from lexshift.methods.study import Findings, Study, check_dictionary
-from lexshift.methods.words import reportable, words_to_score
 from lexshift.settings import Judging, Training
 
 BEYOND_DRIFT = 2.0  # robust deviations above the words of like frequency
@@ -29,7 +28,7 @@ def calibrated(whole: Study) -> Findings:
 
     uses = np.minimum(study.old.counts, study.new.counts)
     ids = shared[uses[shared] >= min(_FEWEST_USES, judging.min_uses)]
-    wanted, family = np.isin(ids, words_to_score(study)), np.isin(ids, reportable(study))
+    wanted, family = np.isin(ids, study.wanted()), np.isin(ids, study.reportable())
     spread = np.minimum(study.old.spread, study.new.spread)
     dictionary = shared[np.lexsort((-uses[shared], -spread[shared]))][: max(family.sum(), 10 * dim)]
     if not wanted.any():

@@ -28,6 +28,8 @@ def model_distances(
         spaces = [Space.load(folder) for folder in folders]
         for old, new in (spaces, [space.exchanged() for space in spaces]):
             aligned = Aligned(old.of(dictionary), new.of(dictionary), orthogonal)
+            if old is spaces[0]:
+                study.kept.add(spaces, aligned)
             moved = aligned.place(0, old.of(ids)), aligned.place(1, new.of(ids))
             distances.append(cosine_distance(*moved).astype(np.float64))
         for folder in folders:

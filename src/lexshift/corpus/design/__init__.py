@@ -1,0 +1,1 @@
+"""From documents and their metadata to the periods of a study."""

@@ -1,0 +1,179 @@
+"""Where the documents' dates come from: a column, or else the names of files and folders."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, year_of
+from lexshift.corpus.design.metadata import column, user_columns
+from lexshift.corpus.passages import FILE
+from lexshift.errors import LexshiftError
+from lexshift.settings import Design
+
+_DATE_NAME = re.compile(
+    r"(?<![a-z])(date|year|yr|decade|time|timestamp|datetime|created|published|pubdate|pubyear"
+    r"|datum|jahr|anno|ann[ée]e|año|fecha)(?![a-z])"
+)
+_OF_A_PERSON = re.compile("birth|born|death|died")
+_IN_A_NAME = r"\d{4}[-_.](?:0[1-9]|1[0-2])[-_.][0-3]\d|\d{4}-[12]\d{3}|\d{4,}s?"
+UNDATED, VAGUE, OUTSIDE = -1, -2, -3  # in place of a period's number
+
+
+@dataclass
+class Dates:
+    """One way to date the documents. An undated one spans all time."""
+
+    source: str
+    written: pl.Series
+    first: np.ndarray
+    last: np.ndarray
+
+    @property
+    def known(self) -> np.ndarray:
+        return (self.first > EARLIEST) | (self.last < LATEST)
+
+    def periods(self, spans: list[Span]) -> np.ndarray:
+        """Each document's period, or why it has none."""
+        numbers = np.full(len(self.first), OUTSIDE)
+        for start, end in spans:
+            numbers[(self.first <= end) & (self.last >= start)] = VAGUE
+        for number, (start, end) in enumerate(spans):
+            numbers[(self.first >= start) & (self.last <= end)] = number
+        return np.where(self.known, numbers, UNDATED)
+
+
+def read_dates(source: str, written: pl.Series, order: str | None) -> list[Dates]:
+    """The readings of a column: two, where nothing shows whether the day or the month is first."""
+    written = written.str.replace(r"^(\s*\d{4}-\d\d-\d\d)[T ].*", "$1")
+    distinct = written.drop_nulls().unique().to_list()
+    rows = written.replace_strict(
+        distinct, range(len(distinct)), default=-1, return_dtype=pl.Int64
+    ).fill_null(-1)
+    readings = []
+    for day_first in (True, False) if order is None else (order == "dmy",):
+        spans = [parse_date(text, day_first) or (EARLIEST, LATEST) for text in distinct]
+        first, last = np.array([*spans, (EARLIEST, LATEST)])[rows.to_numpy()].T
+        readings.append(Dates(source, written, first, last))
+    a, b = readings[0], readings[-1]
+    if (a.known & ~b.known).any() and (b.known & ~a.known).any():
+        mixed = [written[int(np.argmax(x.known & ~y.known))] for x, y in ((a, b), (b, a))]
+        raise LexshiftError(
+            f"The {source} mixes {mixed[0]} and {mixed[1]}. Write all as year-month-day."
+        )
+    if a.known.sum() != b.known.sum() or np.array_equal(a.first, b.first):
+        return [max(readings, key=lambda dates: dates.known.sum())]
+    return readings
+
+
+def candidates(documents: pl.DataFrame, design: Design) -> list[Dates]:
+    """Every equally plausible way to date the documents."""
+
+    def readings(names: list[str]) -> list[Dates]:
+        return [
+            dates
+            for name in names
+            for dates in read_dates(f"column {name}", _written(documents, name), design.date_order)
+        ]
+
+    if design.date_column and design.date_column.lower() not in ("file", "folder"):
+        return readings([column(documents, design.date_column, "--date-column").name])
+    if not design.date_column:
+        names = [
+            name
+            for name in user_columns(documents)
+            if name not in ("file", "folder") and not _OF_A_PERSON.search(name)
+        ]
+        named = [d for d in readings([n for n in names if _DATE_NAME.search(n)]) if d.known.any()]
+        if found := named or readings([n for n in names if _looks_dated(documents[n])]):
+            return found
+    return _from_names(documents[FILE])
+
+
+def _written(documents: pl.DataFrame, name: str) -> pl.Series:
+    """A column, with the month and the day if the year has them in columns of their own."""
+    parts = [part for part in ("year", "month", "day") if part in documents]
+    if name != "year" or "month" not in parts:
+        return documents[name]
+    cells = [pl.col(part).str.strip_suffix(".0").str.zfill(2) for part in parts]
+    return documents.select(pl.concat_str(cells, separator="-", ignore_nulls=True)).to_series()
+
+
+def _recent(text: str) -> bool:
+    found = parse_date(text) or parse_date(text, day_first=False)
+    return found is not None and year_of(found[0]) >= 1000 and year_of(found[1]) <= 2100
+
+
+def _looks_dated(cells: pl.Series) -> bool:
+    sample = cells.drop_nulls().unique().sort()
+    sample = sample.gather_every(len(sample) // 200 + 1)
+    plain = sample.filter(~sample.str.contains(r"^\d{9,}|\p{L}{10}|\.\p{L}{3,4}$"))
+    return sum(map(_recent, plain)) > 0.9 * len(sample)
+
+
+def _from_names(files: pl.Series) -> list[Dates]:
+    """A place in the path is a date if it is one in most files, so that a serial number is not."""
+    parts = files.str.split("/").list.reverse()
+    found = []
+    for depth in range(parts.list.len().max() or 0):  # type: ignore[arg-type]
+        numbers = parts.list.get(depth, null_on_oob=True).str.extract_all(_IN_A_NAME)
+        for place in range(numbers.list.len().max() or 0):  # type: ignore[arg-type]
+            written = numbers.list.get(place, null_on_oob=True).str.replace_all("_", "-")
+            usable = [
+                text
+                for text in written.drop_nulls().unique()
+                if not re.fullmatch(r"\d{9,}", text) and _recent(text)
+            ]
+            source = f"{'folder' if depth else 'file'} names" + f" (long number {place + 1})" * (
+                place > 0
+            )
+            found += read_dates(source, written.set(~written.is_in(usable), None), "dmy")
+    varied = [dates for dates in found if len(np.unique(dates.first[dates.known])) > 1] or found
+    most = max((dates.known.sum() for dates in varied), default=0)
+    return [dates for dates in varied if dates.known.sum() == most > len(files) / 2]
+
+
+def assign_periods(
+    documents: pl.DataFrame, spans: list[Span], design: Design
+) -> tuple[np.ndarray, Dates]:
+    """Each document's period and the dates behind it. A doubt is raised only if it matters."""
+    ways = sorted(
+        candidates(documents, design), key=lambda d: (-d.known.sum(), np.sum(d.last - d.first))
+    )
+    if not ways:
+        raise LexshiftError(
+            "Found no dates in the columns or the file names. Give --date-column (one of: "
+            f"{', '.join(user_columns(documents))}), --metadata or --name-pattern."
+        )
+    best, numbers = ways[0], ways[0].periods(spans)
+    for other in ways[1:]:
+        theirs = other.periods(spans)
+        unsure, theirs_unsure = (
+            np.isin(numbers, (UNDATED, VAGUE)),
+            np.isin(theirs, (UNDATED, VAGUE)),
+        )
+        if (clash := (numbers != theirs) & ~unsure & ~theirs_unsure).any():
+            if other.source == best.source:
+                raise LexshiftError(
+                    f"The period of {best.written[int(clash.argmax())]} depends on whether the day "
+                    "or the month is first. Give --date-order dmy or mdy."
+                )
+            option = (
+                "--date-column" if "column" in best.source else "--name-pattern with (?P<year>...)"
+            )
+            raise LexshiftError(
+                f"The {best.source} and the {other.source} give different periods. Choose with "
+                f"{option}."
+            )
+        numbers = np.where(unsure & ~theirs_unsure, theirs, numbers)
+    unread = best.written.filter(
+        (numbers == UNDATED) & best.written.str.contains(r"\d").fill_null(False).to_numpy()
+    )
+    if 10 * len(unread) > len(numbers) or np.all(numbers == UNDATED):
+        example = (unread if len(unread) else best.written).first()
+        raise LexshiftError(
+            f"Cannot read dates such as {example!r} in the {best.source}. "
+            "Write them with the whole year, as in 1850 or 1850-03-12."
+        )
+    return numbers, best

@@ -1,0 +1,39 @@
+"""Which words are worth a reader's time."""
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.selection import Selection
+from lexshift.settings import Judging, Options, Training
+
+_FEWEST_DOCUMENTS = 5
+
+
+def word_like(words: pl.Series, unit: str | None) -> np.ndarray:
+    """Not a number, a mark or a single letter."""
+    stems = words.str.replace("_[^_]*$", "") if (unit or "").endswith("+pos") else words
+    return stems.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
+
+
+def reportable(period: Selection, options: Options) -> np.ndarray:
+    """By token id: a word that is used often enough, and widely enough."""
+    uses = max(options[Judging].min_uses, options[Training].min_count)
+    documents = min(_FEWEST_DOCUMENTS, (period.group_count + 1) // 2)
+    found = (period.counts >= uses) & (period.spread >= documents)
+    found[found] = word_like(
+        period.store.vocabulary["word"].filter(found), period.store.wording.unit
+    )
+    return found
+
+
+def likely_names(vocabulary: pl.DataFrame) -> pl.Series:
+    """By token id: mostly capitalised inside sentences. Null where capitals tell nothing.
+
+    They tell nothing in a text that has none, or, like German, has them on every noun.
+    """
+    capitals, inner = pl.col("capitals"), pl.col("inner")
+    common = inner >= 10
+    telling = (capitals.sum() > 0) & (
+        (2 * capitals > inner).filter(common).mean() < 0.45
+    ).fill_null(True)
+    return vocabulary.select(pl.when(telling).then(2 * capitals > inner)).to_series()

@@ -1,0 +1,64 @@
+"""What a user names -> a store, cut into periods."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from lexshift.corpus.design.periods import Periods, date_spans, find_periods
+from lexshift.corpus.design.where import some
+from lexshift.corpus.lists import read_entries
+from lexshift.corpus.source import Corpus, Source
+from lexshift.corpus.wording import resolved
+from lexshift.errors import LexshiftError
+from lexshift.jobs.encoding import Scanned
+from lexshift.jobs.runner import Runner
+from lexshift.settings import Design, Options, Reading, Wording
+
+Targets = str | os.PathLike | Iterable[str]
+
+
+class Opened:
+    """Corpora that have been read, with the targets that go with them."""
+
+    def __init__(
+        self, corpora: Sequence[Corpus], targets: Targets | None, options: Options, runner: Runner
+    ) -> None:
+        self.design, given = options[Design], options[Wording]
+        date_spans(self.design)  # A typing error should not wait for the reading.
+        self.entries = [] if targets is None else read_entries(targets)
+        self.wording, self._notes = resolved(given, self.entries)
+        lists: Any = targets, self.design.metadata, given.phrases, given.normalize
+        self.sources = [Source(corpus, options[Reading], lists) for corpus in corpora]
+        self.scanned = Scanned(self.sources, runner)
+
+    def periods(self, wording: Wording | None = None) -> Periods:
+        store = self.scanned.encode(wording or self.wording)
+        names = [source.name for source in self.sources]
+        names = (
+            ["the first corpus", "the second corpus"]
+            if len(set(names)) < len(names) == 2
+            else names
+        )
+        found = find_periods(store, names, self.design)
+        skipped = [reason for source in self.sources for reason in source.skipped]
+        if skipped:
+            more = f" `lexshift inspect` lists {len(skipped) - 1:,} more." * (len(skipped) > 1)
+            found.notes.insert(0, f"Skipped: {skipped[0]}{more}")
+        found.notes += self._notes
+        return found
+
+
+def two_corpora(old: Corpus, new: Corpus | None, design: Design) -> list[Corpus]:
+    """What to read, if it makes two periods."""
+    spans = list(date_spans(design))
+    if design.every or len(spans) > 2:
+        raise LexshiftError("A comparison has two periods. For more, use `timeline`.")
+    if len(spans) == 1:
+        raise LexshiftError(
+            f"--periods has only {some(spans)}. Give two ranges, with a comma between."
+        )
+    if new is None and not design.cuts:
+        raise LexshiftError(
+            "One corpus needs cutting in two. Give --split, --periods, --by or a second corpus."
+        )
+    return [old] if new is None else [old, new]
