@@ -1,16 +1,22 @@
 """Corpora with known answers: documents dealt at random, and changes planted in them."""
 
+import json
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.selection import Selection, spread_out
+from lexshift.corpus.shard import Shard, read_frame
+from lexshift.corpus.spelling import Spelling
 from lexshift.corpus.store import Store
 from lexshift.corpus.tally import hash_sentences
 
+MARK = "PLANTED_"
 SHARES = (0.3, 0.5, 0.7)
 BANDS = ((20, 50), (50, 150), (150, 500), (500, 2000))  # uses in the thinner period
 
@@ -36,8 +42,7 @@ class Editor:
 
     def __init__(self, old: Selection, new: Selection, random: np.random.Generator) -> None:
         self.old, self.new, self.random = old, new, random
-        starts, lengths = new.spans()[0], new.lengths
-        places = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(new.words)
+        places = spread_out(new.spans()[0], new.lengths)
         self.tokens = old.store.tokens.copy()
         self.places = places[np.argsort(self.tokens[places], kind="stable")]
         self.uses = np.minimum(old.counts, new.counts)
@@ -61,14 +66,46 @@ class Editor:
         shutil.copytree(store.folder, folder, dirs_exist_ok=True)
         self.tokens.tofile(folder / "tokens.bin")
         hash_sentences(self.tokens, store.offsets).tofile(folder / "hashes.bin")
+        _respell(store, self.tokens, folder)
         edited = Store(folder)
         old, new = (Selection(edited, p.sentences, p.groups) for p in (self.old, self.new))
         return Planted(old, new, shares)
 
 
-def plant(old: Selection, new: Selection, random: np.random.Generator, pairs: int = 60) -> Planted:
+def _respell(store: Store, tokens: np.ndarray, folder: Path) -> None:
+    """Make the text as written agree with the tokens. A rewritten piece gets the `MARK`."""
+    index, done = json.loads((folder / "store.json").read_text()), 0
+    for number, entry in enumerate(index["shards"]):
+        home = Path(tempfile.mkdtemp(prefix="shard-", dir=store.folder.parent))
+        shard = Shard(
+            shutil.copytree(store.folder.parent / entry["pieces"], home, dirs_exist_ok=True)
+        )
+        pieces, spelt = shard.pieces.copy(), read_frame(folder / f"spelling-{number}.arrow")
+        old, _, origins = Spelling(spelt, store.phrases).trace(pieces, shard.sentences)
+        new, homes, done = tokens[done : done + len(old)], origins[:, 0], done + len(old)
+        touched = np.unique(homes[old != new])
+        spans = zip(
+            *(np.searchsorted(homes, touched, side) for side in ("left", "right")), strict=True
+        )
+        ids = pl.Series("ids", [new[a:b].tolist() for a, b in spans], pl.List(pl.Int32))
+        pl.concat(
+            [spelt, spelt[pieces[touched]].with_columns(ids, form=MARK + pl.col("form"))]
+        ).write_ipc(folder / f"spelling-{number}.arrow")
+        pieces[touched], entry["pieces"] = len(spelt) + np.arange(len(touched)), home.name
+        np.save(home / "pieces.npy", pieces)
+    (folder / "store.json").write_text(json.dumps(index))
+
+
+def plant(
+    old: Selection,
+    new: Selection,
+    random: np.random.Generator,
+    pairs: int = 60,
+    taken: Sequence[int] = (),
+) -> Planted:
     """Give words, evenly from the frequency bands, the later uses of a random donor each."""
     editor, shares = Editor(old, new, random), {}
+    editor.free[list(taken)] = False
     for number in range(pairs):
         (low, high), share = BANDS[number % len(BANDS)], SHARES[number % len(SHARES)]
         word = editor.draw((editor.uses >= low) & (editor.uses < high) & (new.counts < 2 * high))
@@ -78,6 +115,19 @@ def plant(old: Selection, new: Selection, random: np.random.Generator, pairs: in
         editor.rewrite(donor, count, word)
         shares[word] = share
     return editor.finish(shares)
+
+
+def plant_over_time(
+    texts: list[Selection], random: np.random.Generator
+) -> tuple[list[Selection], dict[int, int]]:
+    """Plant twelve words from each of five periods on. Returns each word's period too."""
+    cuts: dict[int, int] = {}
+    for cut in range(2, 7):
+        old, new = (sum(side[1:], side[0]) for side in (texts[:cut], texts[cut:]))
+        case = plant(old, new, random, 12, list(cuts))
+        texts = [Selection(case.new.store, text.sentences, text.groups) for text in texts]
+        cuts |= dict.fromkeys(case.shares, cut)
+    return texts, cuts
 
 
 def thin(old: Selection, new: Selection, random: np.random.Generator, words: int = 100) -> Planted:

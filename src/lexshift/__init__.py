@@ -6,10 +6,20 @@ from typing import TYPE_CHECKING, Any
 from lexshift.errors import LexshiftError
 
 if TYPE_CHECKING:
-    from lexshift.api import compare, demo, inspect, stability, train
+    from lexshift.api import compare, demo, inspect, stability, timeline, train
     from lexshift.result import Result, load
 
-__all__ = ["LexshiftError", "Result", "compare", "demo", "inspect", "load", "stability", "train"]
+__all__ = [
+    "LexshiftError",
+    "Result",
+    "compare",
+    "demo",
+    "inspect",
+    "load",
+    "stability",
+    "timeline",
+    "train",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexshift.comparison import compare_texts, compare_vectors
+from lexshift.comparison import compare_texts, compare_vectors, follow_texts
 from lexshift.corpus.source import Corpus, name_of
 from lexshift.errors import LexshiftError
 from lexshift.inspection import Inspection, inspect_corpora
@@ -23,6 +23,7 @@ from lexshift.settings import (
     COMPARE,
     INSPECT,
     STABILITY,
+    TIMELINE,
     TRAIN,
     UNITS,
     Design,
@@ -55,6 +56,21 @@ def compare(
         )
     method = {"method": settings.get("method") or "calibrated"}
     return compare_texts(corpora, targets, Options(settings | method, *COMPARE))
+
+
+def timeline(*corpora: Corpus, targets: Targets | None = None, **settings: Any) -> Result:
+    """Find which words changed over many periods, and when.
+
+    One corpus needs `every` or `periods`. Several corpora are a period each, in order.
+    """
+    if (settings.get("method") or "calibrated") != "calibrated":
+        raise LexshiftError("A timeline uses the calibrated method. Leave out --method.")
+    options = Options(settings | {"method": "calibrated"}, *TIMELINE)
+    if options[Design].by or (len(corpora) < 2 and not options[Design].cuts):
+        raise LexshiftError(
+            "A timeline needs periods. Give --every, --periods or a corpus for each."
+        )
+    return follow_texts(corpora, targets, options)
 
 
 def inspect(*corpora: Corpus, targets: Targets | None = None, **settings: Any) -> Inspection:

@@ -6,18 +6,27 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.design.where import some
 from lexshift.corpus.lists import read_entries
 from lexshift.errors import LexshiftError
+from lexshift.explain.evidence import neighbour_table, word_table
+from lexshift.gathering import finish, gather, keeper
 from lexshift.jobs.runner import Runner
 from lexshift.methods.binary import cca_bin, ort_bin
-from lexshift.methods.calibrated.judge import calibrated
+from lexshift.methods.calibrated.pair import calibrated
+from lexshift.methods.calibrated.timeline import (
+    Chronicle,
+    across_cuts,
+    thin_periods,
+    turning_points,
+)
 from lexshift.methods.chance import coin_toss
 from lexshift.methods.given import Given
-from lexshift.methods.listing import reportable
 from lexshift.methods.ranking import cca_ranking
 from lexshift.methods.study import Study
 from lexshift.methods.words import full_table, target_rows
-from lexshift.opening import Opened, Targets
+from lexshift.opening import Opened, Targets, short_names
 from lexshift.result import Result
 from lexshift.run.record import describe_text, describe_vectors, provenance
 from lexshift.settings import COMPARE, Design, Judging, Machine, Options, Training, Wording, flag
@@ -37,23 +46,75 @@ def compare_texts(corpora: Sequence[Any], targets: Targets | None, options: Opti
     with Runner(options[Machine]) as runner:
         opened = Opened(corpora, targets, options, runner)
         periods = opened.periods()
-        old, new = periods.texts
-        rows = (
-            target_rows(opened.entries, periods.texts, options[Training].min_count)
-            if opened.entries
-            else None
-        )
-        ids = None if rows is None else rows["id"].drop_nulls().to_numpy()
-        extra = np.zeros(0, int) if ids is None else ids
-        kept = Kept(
-            [np.union1d(np.flatnonzero(reportable(text, options)), extra) for text in periods.texts]
-        )
-        study = Study(old, new, ids, options, runner, kept)
-        findings = METHODS[options[Judging].method](study)
         record = provenance("compare", options) | describe_text(opened.scanned, periods)
-        record |= {"method": findings.details, "notes": periods.notes + findings.notes}
-        table = full_table(study, findings.table, rows)
-        return Result(table.drop("id"), record, _spaces(kept, old.store.vocabulary))
+        record["lists"] = opened.lists
+        return compare_periods(periods, opened.entries, record, options, runner)
+
+
+def compare_periods(
+    periods: Periods,
+    entries: Sequence[str],
+    record: dict[str, Any],
+    options: Options,
+    runner: Runner,
+) -> Result:
+    rows, ids = _targets(periods, entries, options)
+    old, new = periods.texts
+    study = Study(old, new, ids, options, runner, keeper(periods, ids, options))
+    findings = METHODS[options[Judging].method](study)
+    record |= {"method": findings.details, "notes": periods.notes + findings.notes}
+    table = full_table(study, findings.table, rows)
+    parts = gather(periods, table, study.kept, findings.metric, options, runner)
+    return finish(table, record, parts | _spaces(study.kept, old.store.vocabulary))
+
+
+def follow_texts(corpora: Sequence[Any], targets: Targets | None, options: Options) -> Result:
+    with Runner(options[Machine]) as runner:
+        opened = Opened(corpora, targets, options, runner)
+        periods = opened.periods()
+        record = provenance("timeline", options) | describe_text(opened.scanned, periods)
+        record["lists"] = opened.lists
+        return follow_periods(periods, opened.entries, record, options, runner)
+
+
+def follow_periods(
+    periods: Periods,
+    entries: Sequence[str],
+    record: dict[str, Any],
+    options: Options,
+    runner: Runner,
+) -> Result:
+    texts, names = periods.texts, periods.names
+    if len(texts) < 2:
+        raise LexshiftError(
+            f"All the text falls in one period, {names[0]}. Make the periods shorter."
+        )
+    rows, ids = _targets(periods, entries, options)
+    kept = keeper(periods, ids, options)
+    findings, paths = turning_points(Chronicle(periods, ids, options, runner, kept))
+    for period, thin in zip(record["periods"], thin_periods(texts), strict=True):
+        period["thin"] = thin
+    if thin_names := [period["name"] for period in record["periods"] if period["thin"]]:
+        findings.notes.append(f"Thin periods, whose figures are rough: {some(thin_names, 30)}.")
+    record |= {"method": findings.details, "notes": periods.notes + findings.notes}
+
+    early, late = (
+        sum(half[1:], half[0]) for half in (texts[: len(texts) // 2], texts[len(texts) // 2 :])
+    )
+    table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
+    table = across_cuts(table, periods, options[Judging])
+    parts = gather(periods, table, kept, findings.metric, options, runner)
+    cuts = table.select("id", "cut").drop_nulls()
+    return finish(table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts})
+
+
+def _targets(
+    periods: Periods, entries: Sequence[str], options: Options
+) -> tuple[pl.DataFrame | None, np.ndarray | None]:
+    if not entries:
+        return None, None
+    rows = target_rows(entries, periods.texts, options[Training].min_count)
+    return rows, rows["id"].drop_nulls().to_numpy()
 
 
 def compare_vectors(
@@ -80,13 +141,21 @@ def compare_vectors(
         given = Given(spaces, [] if targets is None else read_entries(targets), options)
         findings = METHODS[options[Judging].method](given)
     findings.details.pop("training", None)
-    record = provenance("compare", options) | describe_vectors(names, spaces, given.wording)
+    record = provenance("compare", options) | describe_vectors(
+        short_names(names), spaces, given.wording
+    )
     record |= {"method": findings.details, "notes": findings.notes}
     table = given.full_table(findings.table)
-    return Result(table.drop("id"), record, _spaces(given.kept, given.vocabulary))
+    ids = np.union1d(np.concatenate(given.kept.ids), table["id"].drop_nulls().to_numpy())
+    parts = {
+        "words": word_table(given.vocabulary, ids, None),
+        "neighbours": neighbour_table(given.kept),
+    }
+    return finish(table, record, parts | _spaces(given.kept, given.vocabulary))
 
 
-def _spaces(kept: Kept, vocabulary: pl.DataFrame) -> list[WordVectors]:
-    return [
-        WordVectors(vocabulary["word"].gather(s.ids).to_list(), s.vectors) for s in kept.aligned
-    ]
+def _spaces(kept: Kept, vocabulary: pl.DataFrame) -> dict[str, Any]:
+    return {
+        name: WordVectors(vocabulary["word"].gather(space.ids).to_list(), space.vectors)
+        for name, space in zip(("old", "new"), kept.aligned, strict=False)
+    }

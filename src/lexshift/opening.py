@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from lexshift.corpus.design.periods import Periods, date_spans, find_periods
@@ -21,31 +22,47 @@ class Opened:
     """Corpora that have been read, with the targets that go with them."""
 
     def __init__(
-        self, corpora: Sequence[Corpus], targets: Targets | None, options: Options, runner: Runner
+        self,
+        corpora: Sequence[Corpus],
+        targets: Targets | None,
+        options: Options,
+        runner: Runner,
+        ignored: Iterable[Any] = (),
     ) -> None:
         self.design, given = options[Design], options[Wording]
         date_spans(self.design)  # A typing error should not wait for the reading.
         self.entries = [] if targets is None else read_entries(targets)
         self.wording, self._notes = resolved(given, self.entries)
-        lists: Any = targets, self.design.metadata, given.phrases, given.normalize
-        self.sources = [Source(corpus, options[Reading], lists) for corpus in corpora]
+        lists = vars(self.design) | vars(given) | {"targets": targets}
+        self.lists = {  # The files that go with the corpus, and are no part of it.
+            name: str(Path(path).expanduser().absolute())
+            if isinstance(path, str | os.PathLike)
+            else None
+            for name in ("targets", "metadata", "phrases", "normalize")
+            for path in [lists[name]]
+        }
+        beside = [*self.lists.values(), *ignored]
+        self.sources = [Source(corpus, options[Reading], beside) for corpus in corpora]
         self.scanned = Scanned(self.sources, runner)
 
     def periods(self, wording: Wording | None = None) -> Periods:
         store = self.scanned.encode(wording or self.wording)
-        names = [source.name for source in self.sources]
-        names = (
-            ["the first corpus", "the second corpus"]
-            if len(set(names)) < len(names) == 2
-            else names
-        )
-        found = find_periods(store, names, self.design)
+        found = find_periods(store, short_names([s.name for s in self.sources]), self.design)
         skipped = [reason for source in self.sources for reason in source.skipped]
         if skipped:
             more = f" `lexshift inspect` lists {len(skipped) - 1:,} more." * (len(skipped) > 1)
             found.notes.insert(0, f"Skipped: {skipped[0]}{more}")
         found.notes += self._notes
         return found
+
+
+def short_names(names: Sequence[str]) -> list[str]:
+    """The least of the corpora's paths that tells them apart. A report should not show more."""
+    paths = [Path(name).parts for name in names]
+    for depth in range(1, max(map(len, paths)) + 1):
+        if len(set(short := ["/".join(path[-depth:]) or "." for path in paths])) == len(names):
+            return short
+    return [f"corpus {number + 1}" for number in range(len(names))]
 
 
 def two_corpora(old: Corpus, new: Corpus | None, design: Design) -> list[Corpus]:

@@ -1,16 +1,23 @@
 """What the API returns."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from lexshift.errors import LexshiftError
+from lexshift.explain.lookup import find_word
+from lexshift.explanation import Explanation
 from lexshift.output import staged, write_spreadsheet
 from lexshift.run.evaluation import Gold, evaluate
-from lexshift.run.folder import FILES, read_run, write_record, write_run
+from lexshift.run.folder import FILES, Saved, write_changes, write_parts, write_record
+from lexshift.run.paths import long_table
 from lexshift.settings import Wording
-from lexshift.vectors.word2vec import WordVectors
+
+if TYPE_CHECKING:
+    from lexshift.vectors.word2vec import WordVectors
 
 STABILITY_FILES = ("stability.csv", "stability.svg", "stability.png", "run.json")
 
@@ -31,15 +38,64 @@ class _Outcome:
 
 @dataclass(frozen=True, repr=False)
 class Result(_Outcome):
-    """A comparison. `table` is a Polars frame with a row for each word, most changed first."""
+    """A comparison or a timeline. `table` is a Polars frame of words, most changed first."""
 
-    vectors: list[WordVectors]
+    _parts: Mapping[str, Any]
+
+    @property
+    def vectors(self) -> list["WordVectors"]:
+        """The two periods' vectors in one space. A timeline has none."""
+        return [self._parts[name] for name in ("old", "new") if name in self._parts]
+
+    @property
+    def timeline(self) -> pl.DataFrame | None:
+        """For a timeline, a row for each word and period."""
+        return long_table(self.table, self.record, self._parts) if "paths" in self._parts else None
+
+    def explain(self, word: str) -> Explanation:
+        """A word's neighbours, senses and most telling sentences."""
+        rows = self._row(word)
+        if found := self._parts.get("explanations", {}).get(rows["word"][0]):
+            return Explanation(**found)
+        from lexshift.explain.explainer import Explainer  # Numba is slow to import.
+
+        return Explanation(**next(iter(Explainer(rows, self.record, self._parts))))
+
+    def concordance(
+        self, word: str, full: bool = False, corpora: Sequence[Any] = ()
+    ) -> pl.DataFrame:
+        """A line for each use in the run's sample or, with `full`, in the corpus.
+
+        `corpora` says where the corpus is now, if it has moved or was a data frame.
+        """
+        from lexshift.concordance import from_corpus, from_sample
+
+        word = self._row(word)["word"][0]
+        if full or corpora:
+            return from_corpus(word, self.record, corpora)
+        return from_sample(word, self.record, self._parts)
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
+        from lexshift.report.page import write_report
+
         with staged(folder, FILES, overwrite) as draft:
-            write_run(self.table, self.record, draft)
-            for name, space in zip(("old", "new"), self.vectors, strict=False):
-                space.save(draft / f"vectors/{name}.bin")
+            write_changes(self.table, draft)
+            if (timeline := self.timeline) is not None:
+                write_spreadsheet(timeline, draft / "timeline.csv")
+            write_report(self.table, self.record, self._parts, draft / "report.html")
+            files = write_parts({**self._parts, "table": self.table}, draft)
+            write_record(self.record | {"files": files}, draft)
+
+    def _row(self, typed: str) -> pl.DataFrame:
+        if "words" not in self._parts:
+            raise LexshiftError("This run keeps nothing to explain words with. Make it again.")
+        word = find_word(typed, self.table, Wording(**self.record["wording"]), self._parts["words"])
+        return self.table.filter(word=word)
+
+    def _repr_html_(self) -> str:
+        from lexshift.report.notebook import result_html
+
+        return result_html(self.table, self.record)
 
     def evaluate(self, binary: Gold | None = None, graded: Gold | None = None) -> dict[str, Any]:
         """Measure the run against gold files, or dictionaries from word to value."""
@@ -50,7 +106,7 @@ class Stability(_Outcome):
     """The paper's Figure 1. `table` has a row for each unit and embedding size."""
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
-        from lexshift.report.stability import draw_stability  # Altair is slow to import.
+        from lexshift.report.stability import draw_stability
 
         with staged(folder, STABILITY_FILES, overwrite) as draft:
             write_spreadsheet(self.table, draft / "stability.csv")
@@ -60,4 +116,5 @@ class Stability(_Outcome):
 
 def load(folder: str | os.PathLike) -> Result:
     """Open a saved run."""
-    return Result(*read_run(folder), [])
+    saved = Saved(folder)
+    return Result(saved["table"], saved.record, saved)

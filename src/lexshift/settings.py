@@ -222,6 +222,13 @@ class Judging(Settings):
 
 
 @dataclass(frozen=True)
+class Keeping(Settings):
+    """What the run keeps"""
+
+    no_text: bool = setting(False, "Keep no quotations, for a corpus that may not be shared.")
+
+
+@dataclass(frozen=True)
 class Machine(Settings):
     """Using the machine"""
 
@@ -232,7 +239,8 @@ class Machine(Settings):
 INSPECT = (Design, Reading, Wording, Machine)
 TRAIN = (Design, Reading, Wording, Training, Machine)
 STABILITY = (Design, Reading, Wording, Training, Alignment, Machine)
-COMPARE = (Judging, *STABILITY)
+COMPARE = (Judging, Keeping, *STABILITY)
+TIMELINE = (Judging, Keeping, *TRAIN)
 
 Group = TypeVar("Group", bound=Settings)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,8 +11,25 @@ import typer
 
 import lexshift
 from lexshift.cli.options import with_settings
-from lexshift.cli.show import say, show_evaluation, show_notes, show_result, show_stability
-from lexshift.settings import COMPARE, INSPECT, STABILITY, TRAIN, Judging, Machine, Training
+from lexshift.cli.show import (
+    say,
+    show_evaluation,
+    show_explanation,
+    show_notes,
+    show_result,
+    show_stability,
+)
+from lexshift.settings import (
+    COMPARE,
+    INSPECT,
+    STABILITY,
+    TIMELINE,
+    TRAIN,
+    Judging,
+    Keeping,
+    Machine,
+    Training,
+)
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -39,7 +57,7 @@ def about(
 
 
 @app.command()
-@with_settings(Judging, Training, Machine)
+@with_settings(Judging, Keeping, Training, Machine)
 def demo(
     output: Folder = Path("lexshift-demo"), overwrite: Overwrite = False, **settings: Any
 ) -> None:
@@ -71,10 +89,64 @@ def compare(
     _finish(lexshift.compare(old, new, targets=targets, **settings), output, overwrite)
 
 
+@app.command()
+@with_settings(*TIMELINE, without=["by", "groups", "method", "threshold"])
+def timeline(
+    corpora: Annotated[list[str], typer.Argument(help="A dated corpus, or one for each period.")],
+    output: Folder,
+    targets: Annotated[Path | None, _TARGETS] = None,
+    overwrite: Overwrite = False,
+    **settings: Any,
+) -> None:
+    """Find which words changed over many periods, and when."""
+    from lexshift.output import check_free
+    from lexshift.run.folder import FILES
+
+    check_free(output, FILES, overwrite)
+    _finish(lexshift.timeline(*corpora, targets=targets, **settings), output, overwrite)
+
+
 def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:
     result.save(output, overwrite)
     show_result(result)
     say(f"All {len(result.table):,} rows are in {output / 'changes.csv'}")
+    say(f"The report is {output / 'report.html'}", "bold")
+    for word in result.table["word"].head(1):
+        say("To see how a word changed: " + shlex.join(["lexshift", "explain", str(output), word]))
+
+
+@app.command()
+def explain(
+    run: Annotated[Path, typer.Argument(help="A run folder.")],
+    word: Annotated[list[str], typer.Argument(help="A word or phrase of the run.")],
+    as_json: Json = False,
+    concordance: Annotated[
+        Path | None, typer.Option(help="Also write its uses to this CSV file.")
+    ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Every use in the corpus, and not the run's sample.")
+    ] = False,
+    corpus: Annotated[
+        list[str] | None, typer.Option(help="With --full, where a corpus has moved to. Repeatable.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Show how a word changed: its neighbours, its senses and its most telling sentences."""
+    from lexshift.output import staged_file, write_spreadsheet
+
+    if (full or corpus) and not concordance:
+        raise lexshift.LexshiftError(
+            "--full and --corpus need a file to write. Give --concordance."
+        )
+    found = (result := lexshift.load(run)).explain(" ".join(word))
+    if concordance:
+        with staged_file(concordance, overwrite) as draft:
+            write_spreadsheet(lines := result.concordance(found.word, full, corpus or ()), draft)
+        say(f"Wrote {len(lines):,} uses to {concordance}", stderr=True)
+    if as_json:
+        print(json.dumps(found.to_dict(), indent=2))
+    else:
+        show_explanation(found.to_dict())
 
 
 @app.command()

@@ -1,13 +1,11 @@
 """Results in the terminal."""
 
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+
+from lexshift.report.terminal import explanation_parts, plain, table_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -18,22 +16,14 @@ _STYLES = {"changed": "bold red", "stable": "green", "unclear": "yellow"}
 _ROWS = 25
 
 
-def plain(text: object, style: str = "") -> Text:
-    """Text that neither Rich nor the terminal takes for an instruction."""
-    return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", str(text)), style)
-
-
 def say(text: object = "", style: str = "", stderr: bool = False) -> None:
     console = Console(stderr=stderr)
     console.print(plain(text, style), soft_wrap=stderr or not console.is_terminal)
 
 
 def show_frame(frame: "pl.DataFrame") -> None:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for name, kind in frame.schema.items():
-        table.add_column(
-            plain(name), justify="right" if kind.is_numeric() else "left", overflow="fold"
-        )
+    numbers = tuple(name for name, kind in frame.schema.items() if kind.is_numeric())
+    table = table_of(*frame.columns, numbers=numbers)
     for row in frame.iter_rows(named=True):
         table.add_row(
             *(
@@ -44,7 +34,7 @@ def show_frame(frame: "pl.DataFrame") -> None:
                 for name, v in row.items()
             )
         )
-    Console().print(table)
+    Console().print("", table, "")
 
 
 def _cell(value: Any, digits: int = 3) -> str:
@@ -55,11 +45,16 @@ def _cell(value: Any, digits: int = 3) -> str:
 
 def show_result(result: "Result") -> None:
     table = result.table
-    for side, period in zip(("old", "new"), result.record["periods"], strict=True):
+    periods, comparison = result.record["periods"], result.record["command"] == "compare"
+    for side, period in zip(("old", "new"), periods if comparison else (), strict=False):
         size = ", ".join(
             f"{period[n]:,} {n}" for n in ("documents", "words", "vectors") if n in period
         )
         say(f"{side}: {period['name']} ({size})")
+    if not comparison:
+        words = sum(period["words"] for period in periods)
+        span = f"{periods[0]['name']} to {periods[-1]['name']}"
+        say(f"{len(periods)} periods, {span} ({words:,} words)")
     targeted = "target" in table
     rows = table.head(4 * _ROWS) if targeted else table.drop_nulls("score").head(_ROWS)
     show_frame(_for_reading(rows))
@@ -86,13 +81,20 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
         "score": pl.col("score"),
         "distance": pl.col("distance"),
     }
-    if "distance_low" in rows:
+    if "change_point" in rows:
+        columns["when"] = pl.col("change_point")
+    elif "distance_low" in rows:
         columns["95%"] = digits("distance_low") + "-" + digits("distance_high")
+    if "distance_low" in rows:
         columns["q"] = pl.col("q_value")
     if "rank_sd" in rows:
         columns |= {"sd": pl.col("rank_sd"), "se": pl.col("rank_se"), "angle": pl.col("angle")}
     shown = rows.select(**columns, old="count_old", new="count_new")
     return shown.select(column for column in shown if column.is_not_null().any())
+
+
+def show_explanation(found: dict[str, Any]) -> None:
+    Console().print(explanation_parts(found))
 
 
 def show_notes(notes: Iterable[str]) -> None:

@@ -15,6 +15,11 @@ from lexshift.corpus.store import Store
 _CHUNK = 2**20  # sentences in one call of a kernel, so that Ctrl-C is heard
 
 
+def spread_out(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The numbers in each of the ranges, one range after another."""
+    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+
+
 class Selection:
     """Sentences, each with the number of its group. The sentences of a group are adjacent."""
 
@@ -41,7 +46,7 @@ class Selection:
         order = np.lexsort((keys, labels, group_keys[labels]))
         numbers = np.cumsum(np.diff(labels[order], prepend=-1) != 0, dtype=np.int32) - 1
         sizes = (ends - firsts)[order]
-        sentences = np.repeat(ends[order] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+        sentences = spread_out(firsts[order], sizes)
         everything = cls(store, sentences, np.repeat(numbers, sizes))
         return everything[everything.lengths > 0]
 

@@ -44,6 +44,11 @@ class Spelling:
         ids = self.pieces["ids"].explode(empty_as_null=False).to_numpy(writable=True)
         return sizes, np.append(0, np.cumsum(sizes)), ids
 
+    def holds(self, ids: np.ndarray) -> np.ndarray:
+        """By piece: whether one of its words is among `ids`."""
+        found = np.append(0, np.cumsum(np.isin(self._flat[2], ids)))
+        return np.diff(found[self._flat[1]]) > 0
+
     def spell(self, pieces: np.ndarray, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The tokens of a text, and its sentences' offsets among them."""
         tokens, offsets = self._unjoined(pieces, sentences)

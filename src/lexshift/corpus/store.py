@@ -1,7 +1,7 @@
 """The store: corpora as memory-mapped token ids, with sentence and document boundaries."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -57,18 +57,30 @@ class Store:
         uses = uses.with_columns(id=token_ids(self.vocabulary, uses["word"], self.wording))
         return uses.group_by("entry", "id").agg(pl.col("count").sum())
 
+    @cached_property
+    def phrases(self) -> np.ndarray:
+        return np.load(self.folder / "phrases.npy")
+
+    def shards_of(self, sentences: np.ndarray) -> Iterator[tuple[Shard, pl.DataFrame, np.ndarray]]:
+        """For rising `sentences`: each shard that has some, its pieces' spelling, and its own."""
+        first = 0
+        for number, shard in enumerate(self._shards):
+            low, high = np.searchsorted(sentences, (first, first + shard["sentences"]))
+            if low < high:
+                spelling = read_frame(self.folder / f"spelling-{number}.arrow")
+                own = sentences[low:high] - first
+                yield Shard(self.folder.parent / shard["pieces"]), spelling, own
+            first += shard["sentences"]
+
     def quote(self, sentences: np.ndarray) -> list[str]:
         """Sentences in their original spelling and punctuation."""
-        firsts = np.cumsum([0] + [shard["sentences"] for shard in self._shards])
-        homes = np.searchsorted(firsts, sentences, side="right") - 1
-        quotes = [""] * len(sentences)
-        for home in np.unique(homes):
-            shard = Shard(self.folder.parent / self._shards[home]["pieces"])
-            forms = shard.distinct()["form"]
-            for row in np.flatnonzero(homes == home):
-                start, end = shard.sentences[sentences[row] - firsts[home] :][:2]
-                quotes[row] = " ".join(forms.gather(shard.pieces[start:end]))
-        return quotes
+        rising, rows = np.unique(sentences, return_inverse=True)
+        quotes = [
+            " ".join(spelling["form"].gather(shard.pieces[slice(*shard.sentences[s : s + 2])]))
+            for shard, spelling, own in self.shards_of(rising)
+            for s in own
+        ]
+        return [quotes[row] for row in rows]
 
     def _map(self, name: str, dtype: type) -> np.ndarray:
         path = self.folder / name

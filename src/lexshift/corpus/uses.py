@@ -21,6 +21,14 @@ class Uses:
     rows: np.ndarray
     firsts: np.ndarray
 
+    def __getitem__(self, word: int) -> np.ndarray:
+        return self.rows[self.firsts[word] : self.firsts[word + 1]]
+
+    def without_echoes(self, tokens: np.ndarray) -> "Uses":
+        """Each repeated phrase once."""
+        fresh = _fresh(tokens, self.rows, self.firsts)
+        return Uses(self.rows[fresh], np.append(0, np.cumsum(fresh))[self.firsts])
+
 
 def sample_uses(periods: Sequence[Selection], ids: np.ndarray, most: int) -> Uses:
     """Up to about `most` uses of each word in each period, with each repeated phrase once.
@@ -42,8 +50,7 @@ def sample_uses(periods: Sequence[Selection], ids: np.ndarray, most: int) -> Use
     firsts = np.append(0, np.cumsum(cursors))
     cursors[:] = firsts[:-1]
     visit(rows := np.empty((firsts[-1], 6), np.int64))
-    fresh = _fresh(store.tokens, rows, firsts)
-    return Uses(rows[fresh], np.append(0, np.cumsum(fresh))[firsts])
+    return Uses(rows, firsts).without_echoes(store.tokens)
 
 
 @numba.njit(inline="always")

@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from lexshift.corpus.selection import Selection
-from lexshift.corpus.uses import sample_uses
+from lexshift.corpus.uses import GROUP, PERIOD, Uses, sample_uses
 from lexshift.jobs.job import Job, Tick
+from lexshift.vectors.course import follow
 from lexshift.vectors.space import Space
 from lexshift.vectors.two_sample import STATISTICS, compare_periods
-from lexshift.vectors.usage import Metric, bundles, context_vectors
+from lexshift.vectors.usage import Learnt, Metric, bundles, context_vectors
 
-_USES = 600  # of a word in a period
+_USES = 600  # of a word in each of two periods
 _BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
 _BATCH = 32  # words
 
@@ -28,9 +29,12 @@ class _OverUses(Job):
         periods = [(period.key, period.grouping) for period in self.periods]
         return periods, self.ids.tolist(), self.source.name
 
+    def _uses(self) -> Uses:
+        return sample_uses(self.periods, self.ids, max(2 * _USES // len(self.periods), _USES // 4))
+
     def _batches(self, contexts: np.ndarray, tick: Tick) -> Iterator[tuple[np.ndarray, ...]]:
         """Rows of `ids` with their bundles. A word's padding depends on that word alone."""
-        uses, tokens = sample_uses(self.periods, self.ids, _USES), self.periods[0].store.tokens
+        uses, tokens = self._uses(), self.periods[0].store.tokens
         spread = np.max([period.spread[self.ids] for period in self.periods], axis=0)
         padded = _BUNDLES[np.searchsorted(_BUNDLES[:-1], spread)]
         for most in _BUNDLES:
@@ -49,25 +53,40 @@ class Learn(_OverUses):
         contexts, metric = context_vectors(Space.load(self.source), counts), Metric()
         for _, sums, weights in self._batches(contexts, tick):
             metric.learn(sums, weights)
-        for name, array in zip(_LEARNT, (contexts, *metric.solve()), strict=True):
-            np.save(folder / name, array)
-
-
-_LEARNT = ("contexts.npy", "projection.npy", "centres.npy")
-
-
-def learnt(folder: Path) -> list[np.ndarray]:
-    """The output of `Learn`: context vectors, projection, centres."""
-    return [np.asarray(np.load(folder / name, mmap_mode="r")) for name in _LEARNT]
+        Learnt(contexts, *metric.solve()).save(folder)
 
 
 class Measure(_OverUses):
     """From the output of `Learn`, each word's two-sample statistics, in `statistics.npy`."""
 
     def write(self, folder: Path, tick: Tick) -> None:
-        contexts, projection, centres = learnt(self.source)
+        contexts, projection, centres = Learnt.load(self.source)
         statistics = np.empty((len(self.ids), len(STATISTICS)))
         for words, sums, weights in self._batches(contexts, tick):
             centred = sums @ projection - weights[..., None] * centres[:, None]
             statistics[words] = compare_periods(centred, weights)
         np.save(folder / "statistics.npy", statistics)
+
+
+@dataclass
+class Follow(_OverUses):
+    """From the output of `Learn`, each word's `Course` over many periods."""
+
+    witnesses: Sequence[np.ndarray]  # for each period, its groups' numbers among all periods'
+    fewest: int  # uses on each side of a cut
+
+    def inputs(self) -> object:
+        return super().inputs(), [each.tolist() for each in self.witnesses], self.fewest
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        learnt, uses, tokens = Learnt.load(self.source), self._uses(), self.periods[0].store.tokens
+        starts = np.cumsum([0, *map(len, self.witnesses)])
+        groups = starts[uses.rows[:, PERIOD]] + uses.rows[:, GROUP]
+        uses.rows[:, GROUP] = np.concatenate(self.witnesses)[groups]
+        counts, courses = np.transpose([period.counts[self.ids] for period in self.periods]), []
+        for start in range(0, len(self.ids), _BATCH):
+            words = range(start, min(start + _BATCH, len(self.ids)))
+            some = [(learnt.embed(tokens, uses[word]), uses[word]) for word in words]
+            courses.append(follow(some, counts[words], self.fewest))
+            tick(len(words) / len(self.ids))
+        np.savez(folder / "course.npz", *map(np.concatenate, zip(*courses, strict=True)))

@@ -15,10 +15,10 @@ def word_like(words: pl.Series, unit: str | None) -> np.ndarray:
     return stems.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
 
 
-def reportable(period: Selection, options: Options) -> np.ndarray:
-    """By token id: a word that is used often enough, and widely enough."""
-    uses = max(options[Judging].min_uses, options[Training].min_count)
-    documents = min(_FEWEST_DOCUMENTS, (period.group_count + 1) // 2)
+def reportable(period: Selection, options: Options, periods: int = 1) -> np.ndarray:
+    """By token id: a word that is used often enough, and widely enough, for so many periods."""
+    uses = periods * max(options[Judging].min_uses, options[Training].min_count)
+    documents = min(periods * _FEWEST_DOCUMENTS, (period.group_count + 1) // 2)
     found = (period.counts >= uses) & (period.spread >= documents)
     found[found] = word_like(
         period.store.vocabulary["word"].filter(found), period.store.wording.unit

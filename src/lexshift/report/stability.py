@@ -2,21 +2,23 @@
 
 from pathlib import Path
 
-import altair as alt
 import polars as pl
+import vl_convert
+
+from lexshift.report.charts import chart, field
 
 
 def draw_stability(table: pl.DataFrame, folder: Path) -> None:
-    units = table["unit"].unique(maintain_order=True).to_list()
-    chart = (
-        alt.Chart(table, title="How far ranks move between alignments (lower is more consistent)")
-        .mark_line(point=True, strokeWidth=1.2)
-        .encode(
-            alt.X("dim:Q", title="Embedding size", scale=alt.Scale(zero=False, nice=False)),
-            alt.Y("rank_sd:Q", title="Standard deviation of rank, mean over targets"),
-            alt.Color("unit:N", title="Unit", sort=units),
-        )
-        .properties(width=620, height=340)
+    encoding = {
+        "x": field("dim", "Embedding size", scale={"zero": False, "nice": False}),
+        "y": field("rank_sd", "Standard deviation of rank, mean over targets"),
+        "color": field("unit", "Unit", "nominal", sort=None),
+    }
+    spec = chart(
+        "How far ranks move between alignments (lower is more consistent)",
+        table.to_dicts(),
+        [{"mark": {"type": "line", "point": True, "strokeWidth": 1.2}, "encoding": encoding}],
+        height=380,
     )
-    chart.save(folder / "stability.svg")
-    chart.save(folder / "stability.png", scale_factor=2)
+    (folder / "stability.svg").write_text(vl_convert.vegalite_to_svg(spec), "utf-8")
+    (folder / "stability.png").write_bytes(vl_convert.vegalite_to_png(spec, scale=2))

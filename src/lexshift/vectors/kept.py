@@ -18,13 +18,16 @@ class Kept:
         self.replicates: list[list[np.ndarray]] = []  # unit vectors, in steps of 1/127
         self.aligned: list[Space] = []
 
-    def add(self, spaces: Sequence[Space], aligned: Aligned | None = None) -> None:
+    def add(self, spaces: Sequence[Space | None], aligned: Aligned | None = None) -> None:
+        """A period that is too thin for a model has None."""
         if not self.ids or len(self.replicates) == _REPLICATES:
             return
-        vectors = (unit(space.of(ids)) for space, ids in zip(spaces, self.ids, strict=True))
+        dim = next(space.vectors.shape[1] for space in spaces if space)
+        vectors = (
+            unit(space.of(ids)) if space else np.zeros((len(ids), dim))
+            for space, ids in zip(spaces, self.ids, strict=True)
+        )
         self.replicates.append([np.rint(127 * rows).astype(np.int8) for rows in vectors])
         if aligned and len(self.replicates) <= 2:  # The calibrated method's second has window 5.
-            placed = [aligned.place(side, space.vectors) for side, space in enumerate(spaces)]
-            self.aligned = [
-                Space(np.array(s.ids), v, v) for s, v in zip(spaces, placed, strict=True)
-            ]
+            placed = [(s.ids, aligned.place(n, s.vectors)) for n, s in enumerate(spaces) if s]
+            self.aligned = [Space(np.array(ids), rows, rows) for ids, rows in placed]

@@ -1,5 +1,6 @@
 """Reading vectors: word2vec's text and binary files, fastText's .vec, GloVe, gensim's objects."""
 
+import io
 import itertools
 import os
 import re
@@ -42,6 +43,12 @@ def as_vectors(given: Any, settings: Reading) -> WordVectors | None:
                     _read(file, header, bool(row), settings.encoding) if named or in_text else None
                 )
     return None
+
+
+def from_bytes(data: bytes, name: str) -> WordVectors:
+    """Vectors in word2vec's binary format."""
+    file = File(name, name, io.BytesIO(data), alone=True)
+    return _read(file, _HEADER.match(file.head("latin-1")), False, "utf-8")
 
 
 def _read(file: File, header: re.Match | None, in_text: bool, encoding: str) -> WordVectors:

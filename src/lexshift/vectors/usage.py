@@ -3,6 +3,9 @@
 All periods share one space of context words, so these vectors need no alignment.
 """
 
+from pathlib import Path
+from typing import NamedTuple
+
 import numpy as np
 import scipy.linalg
 from numpy import float32, uint64
@@ -15,7 +18,7 @@ from lexshift.vectors.space import Space, unit
 VIEWS = 3  # the two words before, the two after, and the ten on either side
 _REACH = 10
 _COMMON = 3e-3  # a context word with this share of the text counts half
-_ECHO = 0.2  # the assumed correlation between two uses in one document
+ECHO = 0.2  # the assumed correlation between two uses in one document
 _KEPT_AXES = 128
 
 
@@ -64,7 +67,8 @@ def use_vectors(tokens: np.ndarray, rows: np.ndarray, contexts: np.ndarray) -> n
 
 
 @kernel(uses_module, fastmath=True)
-def _bundle(vectors: np.ndarray, rows: np.ndarray, sums: np.ndarray, weights: np.ndarray) -> None:
+def bundle_up(vectors: np.ndarray, rows: np.ndarray, sums: np.ndarray, weights: np.ndarray) -> None:
+    """Add one word's use vectors to its `bundles`."""
     use, groups = 0, np.zeros(len(sums), np.int64)
     while use < len(rows):
         period, end = rows[use, PERIOD], use + 1
@@ -72,7 +76,7 @@ def _bundle(vectors: np.ndarray, rows: np.ndarray, sums: np.ndarray, weights: np
             end < len(rows) and rows[end, GROUP] == rows[use, GROUP] and rows[end, PERIOD] == period
         ):
             end += 1
-        bundle, weight = groups[period] % sums.shape[1], float32(1 / (1 + _ECHO * (end - use - 1)))
+        bundle, weight = groups[period] % sums.shape[1], float32(1 / (1 + ECHO * (end - use - 1)))
         groups[period] += 1
         weights[period, bundle] += weight * (end - use)
         for member in range(use, end):
@@ -92,9 +96,29 @@ def bundles(
     sums = np.zeros((len(words), periods, most, VIEWS * contexts.shape[1]), float32)
     weights = np.zeros(sums.shape[:3], float32)
     for word, its_sums, its_weights in zip(words, sums, weights, strict=True):
-        rows = uses.rows[uses.firsts[word] : uses.firsts[word + 1]]
-        _bundle(use_vectors(tokens, rows, contexts), rows, its_sums, its_weights)
+        rows = uses[word]
+        bundle_up(use_vectors(tokens, rows, contexts), rows, its_sums, its_weights)
     return sums, weights
+
+
+class Learnt(NamedTuple):
+    """All that it takes to turn uses into comparable vectors."""
+
+    contexts: np.ndarray
+    projection: np.ndarray
+    centres: np.ndarray  # of each period
+
+    def embed(self, tokens: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        vectors = use_vectors(tokens, rows, self.contexts)
+        return vectors @ self.projection - self.centres[rows[:, PERIOD]]
+
+    def save(self, folder: Path) -> None:
+        for name, array in self._asdict().items():
+            np.save(folder / name, array)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Learnt":
+        return cls(*(np.asarray(np.load(folder / f"{n}.npy", mmap_mode="r")) for n in cls._fields))
 
 
 class Metric:

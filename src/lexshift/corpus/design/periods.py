@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, year_of
-from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, assign_periods
+from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, Dates, assign_periods, candidates
 from lexshift.corpus.design.metadata import column, comparable, describe_documents
 from lexshift.corpus.design.where import listed_values, matching, some
 from lexshift.corpus.documents import CORPUS, WORDS
@@ -17,7 +17,8 @@ from lexshift.corpus.store import Store
 from lexshift.errors import LexshiftError
 from lexshift.settings import Design
 
-PERIOD, DATE, YEAR = "@period", "@date", "@year"
+PERIOD, DATE, YEAR, BLOCK = "@period", "@date", "@year", "@block"
+NUMBER = "@number"  # a document's place in a file that has several
 
 
 @dataclass
@@ -26,6 +27,17 @@ class Periods:
     names: list[str] = field(default_factory=list)
     texts: list[Selection] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def witnesses(self) -> list[np.ndarray]:
+        """For each period, its groups' numbers among all periods', which an author may span."""
+        found, labels, count = [], self.documents[BLOCK].fill_null(0).to_numpy(), 0
+        for text in self.texts:
+            numbers = np.zeros(text.groups[-1] + 1, np.int64)
+            numbers[text.groups] = labels[text.rows_in(self.documents)]
+            found.append(np.where(numbers > 0, -numbers, count + np.arange(len(numbers))))
+            count += len(numbers)
+        return found
 
     def record(self) -> list[dict]:
         return [
@@ -72,14 +84,18 @@ def date_spans(design: Design) -> dict[str, Span]:
     return spans
 
 
-def _every(documents: pl.DataFrame, design: Design) -> dict[str, Span]:
+def _every(found: Periods, design: Design) -> dict[str, Span]:
     """Periods of equal length that start on round years. Those without a document are left out."""
-    step = design.every or 1
+    documents, step = found.documents, design.every or 1
     dates = assign_periods(documents, [(EARLIEST, LATEST)], design)[1]
     first, last = (year_of(days) // step * step for days in (dates.first, dates.last))
     starts = np.unique(first[(first == last) & (documents[WORDS].to_numpy() > 0)]).tolist()
     if not starts:
         raise LexshiftError(f"No date is exact enough for --every {step}. Give a larger number.")
+    if len(empty := np.setdiff1d(np.arange(starts[0], starts[-1], step), starts)):
+        found.notes.append(
+            f"No text falls in the periods that start in {some(list(map(str, empty)))}."
+        )
     return {
         f"{year}{' to ' if year < 0 else '-'}{year + step - 1}" if step > 1 else str(year): (
             year * 10000,
@@ -92,10 +108,12 @@ def _every(documents: pl.DataFrame, design: Design) -> dict[str, Span]:
 def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Periods:
     """Without `--split`, `--periods` or `--by`, each corpus is a period."""
     documents = describe_documents(store.documents, design)
+    same_file = pl.int_range(1, pl.len() + 1).over(CORPUS, FILE), pl.len().over(CORPUS, FILE)
+    documents = documents.with_columns(pl.when(same_file[1] > 1).then(same_file[0]).alias(NUMBER))
     found = Periods(matching(documents, design))
     if dropped := len(documents) - len(found.documents):
         found.notes.append(f"--where left out {dropped:,} of {len(documents):,} documents.")
-    if spans := _every(found.documents, design) if design.every else date_spans(design):
+    if spans := _every(found, design) if design.every else date_spans(design):
         numbers = _by_date(found, spans, design)
     elif design.by:
         numbers = _by_group(found, design)
@@ -105,6 +123,7 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
     if empty := (found.documents[WORDS] == 0).sum():
         found.notes.append(f"{empty:,} documents have no words.")
     found.documents = found.documents.filter(pl.col(WORDS) > 0)
+    found.documents = found.documents.with_columns(_blocks(found.documents, design).alias(BLOCK))
     for number, name in enumerate(found.names):
         rows = found.documents.filter(pl.col(PERIOD) == number)
         if rows.is_empty():
@@ -112,7 +131,8 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
                 f"No text falls in {name!r}. `lexshift inspect` shows the corpus's dates and "
                 "columns."
             )
-        found.texts.append(Selection.of(store, rows, _blocks(rows, design)))
+        alone = -pl.int_range(len(rows), eager=True)  # for documents without a label
+        found.texts.append(Selection.of(store, rows, rows[BLOCK].fill_null(alone)))
         if len(rows) > 1000 and len(found.texts[-1]) < 1.5 * len(rows) and not design.block_by:
             found.notes.append(
                 f"The documents of {name} are single sentences, and each counts as independent "
@@ -123,21 +143,39 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
     return found
 
 
-def _blocks(rows: pl.DataFrame, design: Design) -> pl.Series | None:
+def _blocks(rows: pl.DataFrame, design: Design) -> pl.Series:
     if not design.block_by:
-        return None
-    labels = comparable(column(rows, design.block_by, "--block-by")).rank("dense").cast(pl.Int64)
-    return labels.fill_null(
-        -pl.int_range(len(rows), eager=True)
-    )  # Without a label, each stands alone.
+        return pl.repeat(None, len(rows), dtype=pl.Int64, eager=True)
+    return comparable(column(rows, design.block_by, "--block-by")).rank("dense").cast(pl.Int64)
+
+
+def with_dates(documents: pl.DataFrame, design: Design) -> pl.DataFrame:
+    """Add the dates where the periods did not need them, if there is no doubt about them."""
+    if DATE in documents:
+        return documents
+    try:
+        ways = candidates(documents, design)
+    except LexshiftError:
+        ways = []
+    if ways and all(np.array_equal(year_of(way.first), year_of(ways[0].first)) for way in ways):
+        return _dated(documents, ways[0])
+    return documents.with_columns(
+        pl.lit(None, pl.String).alias(DATE), pl.lit(None, pl.Int64).alias(YEAR)
+    )
+
+
+def _dated(documents: pl.DataFrame, dates: Dates) -> pl.DataFrame:
+    years = pl.Series(YEAR, year_of(np.where(dates.first > EARLIEST, dates.first, dates.last)))
+    return documents.with_columns(
+        dates.written.alias(DATE), pl.when(pl.Series(dates.known)).then(years)
+    )
 
 
 def _by_date(found: Periods, spans: dict[str, Span], design: Design) -> np.ndarray:
     numbers, dates = assign_periods(found.documents, list(spans.values()), design)
     found.names = list(spans)
     found.notes.append(f"Dates are from the {dates.source}.")
-    years = pl.Series(YEAR, year_of(np.where(dates.first > EARLIEST, dates.first, dates.last)))
-    found.documents = found.documents.with_columns(dates.written.alias(DATE), years)
+    found.documents = _dated(found.documents, dates)
     reasons = {
         UNDATED: "have no date",
         VAGUE: "have a date too vague to place",

@@ -1,14 +1,15 @@
 """What a calibrated run could have detected, and what its reader should know."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
-from lexshift.methods.calibrated.plan import Plan
-from lexshift.methods.study import Study
+from lexshift.corpus.selection import Selection
 from lexshift.settings import Judging
 
 _BANDS = (20, 100, 500)  # uses in the thinner period
-_FEW_GROUPS = 10
+FEW_GROUPS = 10
 
 
 def share_of_uses(distance: np.ndarray) -> np.ndarray:
@@ -21,10 +22,16 @@ def share_of_uses(distance: np.ndarray) -> np.ndarray:
 
 
 def advise(
-    whole: Study, study: Study, plan: Plan, table: pl.DataFrame, wanted: np.ndarray
+    judging: Judging,
+    periods: Sequence[tuple[str, Selection, Selection, Selection]],
+    table: pl.DataFrame,
+    wanted: np.ndarray,
 ) -> tuple[dict, list[str]]:
-    """`study` is `whole` without its repeated sentences. `table` has every measured word."""
-    judging, bands = study.options[Judging], []
+    """A period is its name, its text, that without repeats, and the part that was trained on.
+
+    `table` has every measured word.
+    """
+    bands = []
     for low in _BANDS:
         words = table.filter(pl.col("uses").is_between(low, 2 * low))
         if (share := words.select(pl.median("detectable_share")).item()) is not None:
@@ -49,26 +56,21 @@ def advise(
             "`unclear`: the word drifted no more than is usual, or has too few uses to tell. More "
             "documents, longer periods or lemmatised text would narrow the intervals."
         )
-    sides = zip(
-        ("old", "new"), (whole.old, whole.new), (study.old, study.new), plan.periods, strict=True
-    )
-    for side, period, unique, trained in sides:
-        if period.group_count < _FEW_GROUPS:
-            notes.append(
-                f"The {side} period has only {period.group_count} independent documents or groups: "
-                "too few to tell change from their quirks. Add more, or, if each file holds many "
-                "texts, give each text a file of its own."
-            )
-        if unique.words < 0.95 * period.words:
-            repeated = 1 - unique.words / period.words
-            notes.append(
-                f"{repeated:.0%} of the {side} period repeats other sentences, and counts once."
-            )
+    if few := [name for name, whole, *_ in periods if whole.group_count < FEW_GROUPS]:
+        notes.append(
+            f"There are under {FEW_GROUPS} independent documents or groups in {', '.join(few)}: "
+            "too few to tell change from their quirks. Add more, or, if each file holds many "
+            "texts, give each text a file of its own."
+        )
+    for name, whole, unique, trained in periods:
+        if unique.words < 0.95 * whole.words:
+            repeated = 1 - unique.words / whole.words
+            notes.append(f"{repeated:.0%} of {name} repeats other sentences, and counts once.")
         if trained.words < unique.words:
             notes.append(
-                f"The {side} period's models were trained on a sample of {trained.words:,} words."
+                f"The models of {name} were trained on a sample of {trained.words:,} words."
             )
-    if whole.old.in_blocks or whole.new.in_blocks:
+    if any(whole.in_blocks for _, whole, *_ in periods):
         notes.append(
             "The text has no document boundaries, so blocks of it stand in for documents. If one "
             "author or work is spread over several blocks, as in shuffled sentences, its habits "

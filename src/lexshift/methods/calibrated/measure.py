@@ -1,9 +1,12 @@
 """Running the plan: each word's distance in every pair of models, and the test of its uses."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from lexshift.corpus.selection import Selection
+from lexshift.jobs.runner import Runner
 from lexshift.jobs.usage import Learn, Measure
 from lexshift.methods.calibrated.plan import Plan
 from lexshift.methods.study import Study
@@ -37,13 +40,18 @@ def model_distances(
     return distances, pooled
 
 
-def use_statistics(
-    study: Study, pooled: Path, ids: np.ndarray, dictionary: np.ndarray
-) -> dict[str, np.ndarray]:
-    periods = study.old, study.new
-    teachers = dictionary[:: len(dictionary) // _TEACHERS + 1]
-    (metric,) = study.runner.run("Learning contexts", [Learn(periods, teachers, pooled)])
-    parts = np.array_split(ids, min(len(ids) // 1000 + 2, 16, len(ids)))
-    outputs = study.runner.run("Testing words", [Measure(periods, part, metric) for part in parts])
+def learn(runner: Runner, periods: Sequence[Selection], pooled: Path, words: np.ndarray) -> Path:
+    teachers = words[:: len(words) // _TEACHERS + 1]
+    (metric,) = runner.run("Learning contexts", [Learn(periods, teachers, pooled)])
+    return metric
+
+
+def in_parts(ids: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(ids, min(len(ids) // 1000 + 2, 16, len(ids)))
+
+
+def use_statistics(study: Study, metric: Path, ids: np.ndarray) -> dict[str, np.ndarray]:
+    jobs = [Measure((study.old, study.new), part, metric) for part in in_parts(ids)]
+    outputs = study.runner.run("Testing words", jobs)
     columns = np.concatenate([np.load(output / "statistics.npy") for output in outputs]).T
     return dict(zip(STATISTICS, columns, strict=True))

@@ -1,14 +1,15 @@
 """How much to train, from the size of the text and the effort asked for."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lexshift.corpus.selection import Selection
 from lexshift.jobs.training import Train
-from lexshift.methods.study import Study
-from lexshift.settings import Judging, Training
+from lexshift.methods.study import seed_for
+from lexshift.settings import Judging, Options, Training
 
 _EFFORTS = {"low": 1 / 3, "normal": 1, "high": 3}
 _WINDOWS = (2, 5, 10)  # narrow ones see grammar and wide ones see topic
@@ -19,7 +20,7 @@ _LARGEST_PERIOD, _LARGEST_POOL = 200e6, 50e6  # words; more text is sampled down
 @dataclass(frozen=True)
 class Plan:
     periods: list[Selection]  # what each period's models are trained on
-    pairs: list[list[Train]]
+    pairs: list[list[Train]]  # for each replicate, a model of each period
     pooled: Train  # one model of all periods together
 
     def record(self) -> dict:
@@ -31,17 +32,19 @@ class Plan:
         }
 
 
-def plan_training(study: Study) -> Plan:
-    given, effort = study.options[Training], _EFFORTS[study.options[Judging].effort]
+def plan_training(texts: Sequence[Selection], options: Options) -> Plan:
+    given, effort = options[Training], _EFFORTS[options[Judging].effort]
 
     def epochs(words: float) -> int:
         fewest = 2 if effort < 1 else 3
         return given.epochs or min(max(round(_PAIR_WORK * min(effort, 1) / words), fewest), 12)
 
     def job(text: Selection, window: int, epochs: int, *purpose: int) -> Train:
-        return Train(text, replace(given, window=window, epochs=epochs, seed=study.seed(*purpose)))
+        return Train(
+            text, replace(given, window=window, epochs=epochs, seed=seed_for(options, *purpose))
+        )
 
-    periods = [_at_most(period, _LARGEST_PERIOD * effort) for period in (study.old, study.new)]
+    periods = [_at_most(period, 2 * _LARGEST_PERIOD * effort / len(texts)) for period in texts]
     words = sum(period.words for period in periods)
     rounds = max(round((2 if 3 * words <= _PAIR_WORK else 1) * effort), 1)
     windows = [given.window or window for window in _WINDOWS[:: 2 if effort < 1 else 1]] * rounds
@@ -49,7 +52,7 @@ def plan_training(study: Study) -> Plan:
         [job(period, window, epochs(words), side, number) for side, period in enumerate(periods)]
         for number, window in enumerate(windows)
     ]
-    pool = _at_most(study.old + study.new, _LARGEST_POOL * effort)
+    pool = _at_most(sum(texts[1:], texts[0]), _LARGEST_POOL * effort)
     return Plan(periods, pairs, job(pool, 5, epochs(pool.words)))
 
 

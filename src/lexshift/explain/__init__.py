@@ -1,0 +1,1 @@
+"""A word -> its neighbours, its senses and its most telling sentences."""

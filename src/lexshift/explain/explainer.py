@@ -1,0 +1,160 @@
+"""Explanations of a run's words, from the tables that it keeps, as values that JSON can hold."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.uses import END, GROUP, PERIOD, START
+from lexshift.explain.evidence import Tables
+from lexshift.explain.labels import label_words
+from lexshift.explain.lexicon import Lexicon
+from lexshift.explain.neighbours import Around, changes, merged, surroundings
+from lexshift.explain.occurrences import Sample
+from lexshift.explain.senses import Senses, group_uses, shares_within
+from lexshift.explain.summary import kind_of_change, summarise
+
+_EXAMPLES, _REACH = 5, 22  # sentences of each side, and pieces on each side of the word
+_SHORT = 7  # words; a shorter sentence shows little
+_FEWEST_USES = 5  # for a stretch to have shares of senses
+
+
+class Explainer:
+    """`rows` are the rows of the run's table to explain."""
+
+    def __init__(self, rows: pl.DataFrame, record: dict[str, Any], tables: Tables) -> None:
+        self._rows, self._record, self._tables = rows, record, tables
+        self._lexicon = Lexicon(tables["words"], record["wording"]["unit"])
+        self._ids = self._lexicon.ids(rows["word"])
+        self._names = [period["name"] for period in record["periods"]]
+        self._sample = None
+        if "sentences" in tables:
+            self._sample = Sample(tables, self._ids, self._lexicon.of("cutoffs", self._ids))
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        table = self._tables["neighbours"]
+        arounds = [surroundings(table, self._ids, period) for period in range(len(self._names))]
+        uses = self._sample or [np.zeros((0, 6), int)] * len(self._ids)
+        rows = self._rows.iter_rows(named=True)
+        for row, word, its_uses, *around in zip(rows, self._ids, uses, *arounds, strict=True):
+            yield self._explain(row, word, its_uses, around)
+
+    def _cut(self, word: int) -> int:
+        """The first period of the later side."""
+        cuts = self._tables["cuts"].filter(id=word)["cut"] if "cuts" in self._tables else []
+        return cuts[0] if len(cuts) else len(self._names) // 2
+
+    def _explain(
+        self, row: dict, word: int, uses: np.ndarray, around: list[Around]
+    ) -> dict[str, Any]:
+        cut, names = self._cut(word), self._names
+        found: dict[str, Any] = {"word": row["word"], "verdict": row["verdict"], "row": row}
+        for side, part in (("old", names[:cut]), ("new", names[cut:])):
+            found[side] = part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}"
+        sides = merged(around[:cut]), merged(around[cut:])
+        found["neighbours"] = changes(
+            *sides, self._lexicon.name, lambda other: self._growth(other, cut)
+        )
+        found |= {"senses": [], "examples_old": [], "examples_new": []}
+        senses = None
+        if self._sample and len(uses):
+            uses = self._sample.distinct(uses)
+            later = uses[:, PERIOD] >= cut
+            if self._sample.learnt:
+                vectors = self._sample.learnt.embed(self._sample.tokens, uses)
+                senses = group_uses(vectors, later, uses[:, GROUP])
+                found["senses"] = self._senses(row, uses, later, senses)
+            lean = senses.lean if senses else np.zeros(len(uses))
+            found["examples_old"] = self._examples(row, uses, ~later, -lean, senses, _EXAMPLES)
+            found["examples_new"] = self._examples(row, uses, later, lean, senses, _EXAMPLES)
+        found["kind"] = kind_of_change([s["trend"] for s in found["senses"]]) if senses else None
+        found["timeline"] = self._history(word, uses, senses, cut, around)
+        return found | {"summary": summarise(found, not self._record["settings"]["by"])}
+
+    def _growth(self, word: int, cut: int) -> float | None:
+        if "stretches" not in self._tables:
+            return None
+        counts, stretches = self._lexicon.of("counts", np.array(word)), self._tables["stretches"]
+        later, sizes = stretches["period"].to_numpy() >= cut, stretches["words"].to_numpy()
+        old, new = ((counts[side].sum() + 0.5) / sizes[side].sum() for side in (~later, later))
+        return new / old
+
+    def _senses(self, row: dict, uses: np.ndarray, later: np.ndarray, senses: Senses) -> list[dict]:
+        assert self._sample
+        labels = label_words(self._sample.tokens, uses, senses.members, self._lexicon.rates)
+        # A word that is stable may lean towards a sense, but has not gained one.
+        milder = {"gained": "grew", "lost": "shrank"} if self._ruled_out(row) else {}
+        best, found = senses.members.argmax(axis=1), []
+        for number, (trend, shares) in enumerate(zip(senses.trends, senses.shares.T, strict=True)):
+            typical = senses.typical[:, number] * senses.members[:, number]
+            found.append(
+                {
+                    "labels": [self._lexicon.name(word) for word in labels[number]],
+                    "share_old": round(float(shares[0]), 3) if not later.all() else None,
+                    "share_new": round(float(shares[1]), 3) if later.any() else None,
+                    "trend": milder.get(trend, trend),
+                    "examples": self._examples(row, uses, best == number, typical, senses, 1),
+                }
+            )
+        return found
+
+    @staticmethod
+    def _ruled_out(row: dict) -> bool:
+        return row["verdict"] == "stable" and row["q_value"] is not None
+
+    def _examples(
+        self,
+        row: dict,
+        uses: np.ndarray,
+        which: np.ndarray,
+        merit: np.ndarray,
+        senses: Senses | None,
+        count: int,
+    ) -> list[dict]:
+        """The best of `which`, each from another document."""
+        assert self._sample
+        order = np.lexsort((-merit, uses[:, END] - uses[:, START] < _SHORT))
+        order = order[which[order]]
+        order = order[np.sort(np.unique(uses[order, GROUP], return_index=True)[1])[:count]]
+        quotes = self._sample.quotes(uses[order], row["word"], _REACH)
+        documents = self._sample.documents(uses[order]).select("source", "date").to_dicts()
+        return [
+            {"text": before + word + after, "start": len(before), "end": len(before + word)}
+            | document
+            | {"sense": int(senses.members[use].argmax()) if senses else None}
+            for use, (before, word, after), document in zip(order, quotes, documents, strict=True)
+        ]
+
+    def _history(
+        self, word: int, uses: np.ndarray, senses: Senses | None, cut: int, around: list[Around]
+    ) -> list[dict]:
+        """A row for each stretch of time."""
+        if "stretches" not in self._tables:
+            return []
+        counts, history = self._lexicon.of("counts", np.array(word)).tolist(), []
+        homes = self._sample.documents(uses)["stretch"].to_numpy() if self._sample else np.zeros(0)
+        paths = (
+            self._tables["paths"].filter(id=word).drop("id", "period").to_dicts()
+            if "paths" in self._tables
+            else None
+        )
+        for number, (period, name, words) in enumerate(self._tables["stretches"].iter_rows()):
+            shares = None
+            if senses and np.sum(homes == number) >= _FEWEST_USES:
+                shares = shares_within(senses, uses[:, PERIOD] >= cut, homes == number)
+                if len(counts) == 2:  # The stretches are the sides.
+                    shares = senses.shares[period]
+            entry = {
+                "name": name,
+                "later": bool(period >= cut),
+                "count": counts[number],
+                "per_million": round(counts[number] / max(words, 1) * 1e6, 2),
+                "shares": None if shares is None else shares.astype(float).round(3).tolist(),
+            }
+            if paths is not None:
+                entry |= paths[period] if paths else {}
+                entry["neighbours"] = [self._lexicon.name(w) for w in around[period].held[:6]]
+                entry["thin"] = self._record["periods"][period]["thin"]
+            history.append(entry)
+        return history

@@ -1,0 +1,34 @@
+"""The words that label a sense."""
+
+import numpy as np
+
+from lexshift.corpus.selection import spread_out
+from lexshift.corpus.uses import END, GROUP, PLACE, START
+
+_REACH, _LABELS = 6, 5
+_COMMON = 2e-3  # a word with this share of the text counts a quarter
+
+
+def label_words(
+    tokens: np.ndarray, rows: np.ndarray, members: np.ndarray, rates: np.ndarray
+) -> list[np.ndarray]:
+    """For each sense, the words near its uses in more documents than is usual.
+
+    `rates` is each token id's share of the text, or 0 for a word that is no use as a label.
+    """
+    starts = np.maximum(rows[:, START], rows[:, PLACE] - _REACH)
+    lengths = np.minimum(rows[:, END], rows[:, PLACE] + _REACH + 1) - starts
+    near, use = tokens[spread_out(starts, lengths)], np.repeat(np.arange(len(rows)), lengths)
+    usable = (near != tokens[rows[0, PLACE]]) & (near < len(rates))
+    usable[usable] = rates[near[usable]] > 0
+    words, near = np.unique(near[usable], return_inverse=True)
+    use, senses = use[usable], members.argmax(axis=1)
+    seen = np.unique(np.column_stack([senses[use], near, rows[use, GROUP]]), axis=0)
+    counts = np.zeros((members.shape[1], len(words)))
+    np.add.at(counts, (seen[:, 0], seen[:, 1]), 1)
+    sizes = np.bincount(senses, lengths, len(counts))[:, None]
+    elsewhere = (counts.sum(axis=0) - counts) / np.maximum(sizes.sum() - sizes, 1)
+    expected = sizes * (rates[words] + elsewhere) + 0.5
+    scores = counts * np.log((counts + 1e-9) / expected) / (1 + rates[words] / _COMMON) ** 2
+    best = np.argsort(-scores, axis=1, kind="stable")[:, :_LABELS]
+    return [words[top[score[top] > 0]] for top, score in zip(best, scores, strict=True)]

@@ -1,0 +1,36 @@
+"""The words that a run knows."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lexshift.methods.listing import word_like
+
+
+class Lexicon:
+    """A run's `words` table, by token id. Runs on vectors have no counts."""
+
+    def __init__(self, words: pl.DataFrame, unit: str | None) -> None:
+        self._words, self._unit, self._ids = words, unit, words["id"].to_numpy()
+
+    def ids(self, words: pl.Series) -> np.ndarray:
+        """-1 for a word that is not in the corpus."""
+        known = self._words.select("word", "id").unique("word", keep="first")
+        rows = words.to_frame("word").join(known, on="word", how="left", maintain_order="left")
+        return rows["id"].fill_null(-1).to_numpy()
+
+    def name(self, word: int) -> str:
+        return self._words["word"][int(self._ids.searchsorted(word))]
+
+    def of(self, column: str, ids: np.ndarray) -> np.ndarray:
+        """`counts` by stretch, or `cutoffs` by period. Zeros for -1."""
+        rows = self._ids.searchsorted(ids)
+        return self._words[column].to_numpy()[rows] * (np.asarray(ids) >= 0)[..., None]
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        """Each word's share of the text, or 0 for numbers and single letters."""
+        counts, rates = self._words["counts"].to_numpy().sum(axis=1), np.zeros(self._ids[-1] + 1)
+        rates[self._ids] = counts / counts.sum() * word_like(self._words["word"], self._unit)
+        return rates

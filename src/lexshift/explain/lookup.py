@@ -1,0 +1,32 @@
+"""Finding the word of a run that a user means."""
+
+import difflib
+
+import polars as pl
+
+from lexshift.corpus.words import typed_keys
+from lexshift.errors import LexshiftError
+from lexshift.settings import Wording
+
+
+def find_word(typed: str, table: pl.DataFrame, wording: Wording, words: pl.DataFrame) -> str:
+    """The word of the run's table that `typed` stands for. A word without its tag will do."""
+    listed = table["word"]
+    if typed in listed:
+        return typed
+    if "target" in table and typed in table["target"]:
+        return table.filter(target=typed)["word"][0]
+    key = typed_keys([typed], wording)[0]
+    same = pl.col("key") == key
+    if (wording.unit or "").endswith("+pos"):
+        same |= pl.col("key").str.replace("_[^_]*$", "") == key
+    found = words.filter(same)["word"]
+    if len(rows := table.filter(pl.col("word").is_in([*found, key]))):
+        return rows.sort(pl.col("count_old") + pl.col("count_new"))["word"][-1]
+    if len(found):
+        raise LexshiftError(
+            f"{typed!r} is in the corpus, but not in this run. Run again with it in --targets."
+        )
+    close = difflib.get_close_matches(key or typed, listed.to_list(), n=5, cutoff=0.6)
+    hint = f"Did you mean {', '.join(close)}?" if close else "Its words are in changes.csv."
+    raise LexshiftError(f"This run has no word {typed!r}. {hint}")

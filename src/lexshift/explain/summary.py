@@ -1,0 +1,81 @@
+"""An explanation in plain words."""
+
+from typing import Any
+
+_VERDICTS = {
+    "changed": "changed",
+    "stable": "is stable",
+    "unclear": "may or may not have changed",
+    "new": "is new",
+    "gone": "fell out of use",
+    "rare": "is too rare to judge",
+}
+_TRENDS = {"gained": "gained a sense", "lost": "lost a sense"}
+
+
+def quoted(words: list[str]) -> str:
+    *first, last = [f"“{word}”" for word in words] or [""]
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def kind_of_change(trends: list[str]) -> str:
+    if named := [trend for trend in _TRENDS if trend in trends]:
+        return " and ".join(named)
+    return "shifted" if {"grew", "shrank"} & set(trends) else "none"
+
+
+def summarise(found: dict[str, Any], dated: bool) -> str:
+    """`dated` says whether the sides are times, and not two groups."""
+    row, senses = found["row"], found["senses"]
+    verdict = _VERDICTS[row["verdict"]]
+    if not dated:
+        groups = {
+            "changed": "differs",
+            "unclear": "may or may not differ",
+            "stable": "is used alike",
+        }
+        groups |= {"new": f"is only in {found['new']}", "gone": f"is only in {found['old']}"}
+        verdict = groups.get(row["verdict"], verdict)
+    when = (
+        f", most of all from {row['change_point']} on"
+        if row["verdict"] == "changed" and row.get("change_point")
+        else ""
+    )
+    parts = [f"“{found['word']}” {verdict}{when}."]
+
+    def about(sense: dict[str, Any]) -> str:
+        labels = f" found with {quoted(sense['labels'][:3])}" if sense["labels"] else ""
+        old, new = f"{sense['share_old']:.0%}", f"{sense['share_new']:.0%}"
+        if dated:
+            return f"{labels} (from {old} to {new} of its uses)"
+        return f"{labels} ({old} of its uses in {found['old']}, {new} in {found['new']})"
+
+    neighbours = found["neighbours"]
+    old, new = (quoted(neighbours[side][:3]) for side in ("lost", "gained"))
+    if neighbours["only_spelling"]:
+        parts.append("Its neighbours changed only in spelling, so its meaning may not have.")
+    elif row["verdict"] == "changed" and old and new:
+        parts.append(
+            f"Its nearest words were {old}; later, {new}."
+            if dated
+            else f"Its nearest words are {old} in {found['old']}; {new} in {found['new']}."
+        )
+    hedge = "It" if row["verdict"] == "changed" else "Its sentences suggest that it"
+    largest = sorted(
+        senses, key=lambda sense: abs((sense["share_new"] or 0) - (sense["share_old"] or 0))
+    )
+    by_trend = {sense["trend"]: sense for sense in largest}
+    told = [
+        (_TRENDS[t] if dated else "has a sense") + about(by_trend[t])
+        for t in _TRENDS
+        if t in by_trend
+    ]
+    if found["kind"] == "shifted":
+        moved = largest[-1]
+        way = "towards" if moved["share_new"] > moved["share_old"] else "away from"
+        told = [(f"shifted {way} a sense" if dated else "differs in a sense") + about(moved)]
+    if told:
+        parts.append(f"{hedge} {', and '.join(told)}.")
+    elif senses and row["verdict"] == "changed":
+        parts.append("No one sense accounts for that.")
+    return " ".join(parts)

@@ -1,0 +1,35 @@
+"""What `Result.explain` returns."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """How one word differs between the two sides of a run, which `old` and `new` name."""
+
+    word: str
+    verdict: str
+    summary: str
+    kind: str | None  # gained, lost, gained and lost, shifted or none; None without senses
+    old: str
+    new: str
+    row: dict[str, Any]  # of the run's table
+    neighbours: dict[str, Any]  # old, new, lost, kept, gained, respelled, only_spelling
+    senses: list[dict[str, Any]]  # labels, share_old, share_new, trend, examples
+    examples_old: list[dict[str, Any]]  # text, start, end, source, date, sense; most telling first
+    examples_new: list[dict[str, Any]]
+    timeline: list[dict[str, Any]]  # a row for each stretch of time
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        from lexshift.report.terminal import explanation_text
+
+        return explanation_text(self.to_dict())
+
+    def _repr_html_(self) -> str:
+        from lexshift.report.notebook import explanation_html
+
+        return explanation_html(self.to_dict())

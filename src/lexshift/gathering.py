@@ -1,0 +1,83 @@
+"""A finished study -> the tables that its run keeps."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.design.periods import Periods
+from lexshift.explain import evidence
+from lexshift.explain.explainer import Explainer
+from lexshift.jobs.merging import Merge
+from lexshift.jobs.runner import Runner
+from lexshift.methods.calibrated.measure import learn
+from lexshift.methods.listing import reportable
+from lexshift.result import Result
+from lexshift.settings import Design, Options, Training
+from lexshift.vectors.kept import Kept
+from lexshift.vectors.usage import Learnt
+
+_LEADING, _ARRIVALS = 100, 10
+
+
+def keeper(periods: Periods, targets: np.ndarray | None, options: Options) -> Kept:
+    """Neighbours are sought among the words that are worth reporting, and the targets."""
+    extra = np.zeros(0, int) if targets is None else targets
+    return Kept([np.union1d(np.flatnonzero(reportable(t, options)), extra) for t in periods.texts])
+
+
+def leading(table: pl.DataFrame) -> pl.DataFrame:
+    """The words that the report explains: every target, or the top of each list."""
+    if "target" in table:
+        return table
+    lists = (table.filter(verdict=verdict).head(_ARRIVALS) for verdict in ("new", "gone"))
+    return pl.concat([table.drop_nulls("score").head(_LEADING), *lists])
+
+
+def gather(
+    periods: Periods,
+    table: pl.DataFrame,
+    kept: Kept,
+    metric: Path | None,
+    options: Options,
+    runner: Runner,
+) -> dict[str, Any]:
+    """`table` is the run's, with `id`. `metric` is the output of `Learn`, if the method has one."""
+    periods, stretches, counts = evidence.stretches(
+        periods, options[Design], "change_point" not in table
+    )
+    tiers = [rows["id"].drop_nulls().to_numpy() for rows in (leading(table), table)]
+    texts, cutoffs = evidence.sample(periods, tiers)
+    common = np.flatnonzero(counts.sum(axis=0) >= options[Training].min_count)
+    ids = np.union1d(common, tiers[1])
+    words = evidence.word_table(texts[0].store.vocabulary, ids, counts)
+    tables = evidence.text_tables(periods.documents, texts) | {
+        "words": words.with_columns(cutoffs=pl.Series(cutoffs[:, ids].T.copy())),
+        "stretches": stretches,
+        "neighbours": evidence.neighbour_table(kept),
+    }
+    if metric := metric or _metric(periods, kept, runner):
+        phrases = texts[0].store.phrases
+        tables |= evidence.metric_tables(Learnt.load(metric), tables["pieces"], phrases)
+    return tables
+
+
+def finish(table: pl.DataFrame, record: dict[str, Any], parts: dict[str, Any]) -> Result:
+    """Explain the leading words, and then drop the text if the run may not keep it."""
+    table = table.drop("id")
+    explained = {found["word"]: found for found in Explainer(leading(table), record, parts)}
+    if record["settings"]["no_text"]:
+        parts = {name: part for name, part in parts.items() if name not in evidence.TEXT_TABLES}
+        for found in explained.values():
+            found["examples_old"], found["examples_new"] = [], []
+            found["senses"] = [sense | {"examples": []} for sense in found["senses"]]
+    return Result(table, record, parts | {"explanations": explained})
+
+
+def _metric(periods: Periods, kept: Kept, runner: Runner) -> Path | None:
+    """The paper's methods train no model of all the text, so their aligned pair stands in."""
+    if not kept.aligned or len(words := np.intersect1d(kept.ids[0], kept.ids[1])) < 20:
+        return None
+    (space,) = runner.run("Merging", [Merge(kept.aligned, [t.counts for t in periods.texts])])
+    return learn(runner, periods.texts, space, words[:: len(words) // 1000 + 1])

@@ -1,0 +1,151 @@
+"""The calibrated method for many periods: each word is judged across the cut where it turned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.selection import Selection
+from lexshift.errors import LexshiftError
+from lexshift.jobs.runner import Runner
+from lexshift.jobs.usage import Follow
+from lexshift.methods.calibrated.advice import FEW_GROUPS, advise
+from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
+from lexshift.methods.calibrated.measure import in_parts, learn
+from lexshift.methods.calibrated.plan import Plan, plan_training
+from lexshift.methods.listing import reportable
+from lexshift.methods.study import Findings
+from lexshift.settings import Judging, Options, Training
+from lexshift.vectors.align import Aligned, orthogonal
+from lexshift.vectors.course import Course
+from lexshift.vectors.kept import Kept
+from lexshift.vectors.space import Space, cosine_distance
+from lexshift.vectors.two_sample import STATISTICS
+
+_THIN = 0.1  # of the median period's words
+
+
+@dataclass
+class Chronicle:
+    """Many periods of text."""
+
+    periods: Periods
+    targets: np.ndarray | None
+    options: Options
+    runner: Runner
+    kept: Kept
+
+
+def thin_periods(texts: Sequence[Selection]) -> list[bool]:
+    usual = np.median([text.words for text in texts])
+    return [text.group_count < FEW_GROUPS or bool(text.words < _THIN * usual) for text in texts]
+
+
+def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
+    """The findings, and a row for each word and period with the word's distance from its start."""
+    periods, options, runner = chronicle.periods, chronicle.options, chronicle.runner
+    judging, fewest = options[Judging], min(FEWEST_USES, options[Judging].min_uses)
+    texts = [text.without_repeats() for text in periods.texts]
+    plan, everything = plan_training(texts, options), sum(texts[1:], texts[0])
+    listed = reportable(everything, options, periods=2)
+    trained = plan.pooled.text.counts >= options[Training].min_count
+    ids = np.flatnonzero(trained & (everything.counts >= 2 * fewest))
+    common = ids[np.lexsort((-everything.counts[ids], -everything.spread[ids]))]
+    common = common[: max(listed.sum(), 1000)]
+    modelled = _modelled(plan, common, periods.names, options[Training])
+
+    replicates = [[models[number] for number in modelled] for models in plan.pairs]
+    outputs = runner.run("Training", [plan.pooled, *(job for jobs in replicates for job in jobs)])
+    pooled, *folders = outputs
+    metric = learn(runner, texts, pooled, common)
+    jobs = [Follow(texts, part, metric, periods.witnesses, fewest) for part in in_parts(ids)]
+    parts = [np.load(out / "course.npz").values() for out in runner.run("Following words", jobs)]
+    course = Course(*map(np.concatenate, zip(*parts, strict=True)))
+
+    counts = np.array([text.counts[ids] for text in texts])
+    later = np.arange(len(texts))[:, None] >= course.cut
+    weights = np.array([counts * ~later, counts * later])  # [side, period, word]
+    known = np.array([text.counts[ids] >= options[Training].min_count for text in plan.periods])
+    scored = (weights * known)[:, modelled].any(axis=1).all(axis=0)
+    ids, weights, course = ids[scored], weights[..., scored], Course(*(a[scored] for a in course))
+    distances = []
+    for start in range(0, len(folders), len(modelled)):
+        models = dict(zip(modelled, folders[start:], strict=False))
+        distances += _distances(models, Space.load(pooled), common, ids, weights)
+        chronicle.kept.add(
+            [Space.load(models[n]) if n in models else None for n in range(len(texts))]
+        )
+
+    sides, found = weights.sum(axis=1), dict(zip(STATISTICS, course.statistics.T, strict=True))
+    family = listed[ids]
+    table = judge(ids, distances, found, sides, family, judging).with_columns(cut=course.cut)
+    wanted = family if chronicle.targets is None else np.isin(ids, chronicle.targets)
+    named = zip(periods.names, periods.texts, texts, plan.periods, strict=True)
+    details, notes = advise(
+        judging, list(named), table.with_columns(uses=sides.min(axis=0)), wanted
+    )
+    findings = Findings(table.filter(wanted), plan.record() | details, notes, metric)
+    return findings, _paths(ids[wanted], Course(*(array[wanted] for array in course)))
+
+
+def across_cuts(table: pl.DataFrame, periods: Periods, judging: Judging) -> pl.DataFrame:
+    """Name each word's change point, and count its uses on either side of its cut."""
+    ids, cuts = (table[name].fill_null(0).to_numpy() for name in ("id", "cut"))
+    later = np.arange(len(periods.texts))[:, None] >= cuts
+    counts = np.array([text.counts[ids] for text in periods.texts])
+    sizes = np.array([[text.words] for text in periods.texts])
+    old, new = ((counts * side).sum(axis=0) for side in (~later, later))
+    ratio = (new + 0.5) / (old + 0.5) * (sizes * ~later).sum(axis=0) / (sizes * later).sum(axis=0)
+    across = {"count_old": old, "count_new": new, "frequency_ratio": ratio}
+    table = table.with_columns(
+        pl.when(pl.col("cut") > 0).then(pl.Series(values)).otherwise(name).alias(name)
+        for name, values in across.items()
+    )
+    turned = (pl.col("verdict") != "stable") & (pl.col("q_value") < judging.false_discoveries)
+    point = pl.when(turned).then(pl.Series(periods.names).gather(cuts)).alias("change_point")
+    return table.insert_column(2, point)
+
+
+def _modelled(plan: Plan, common: np.ndarray, names: list[str], training: Training) -> list[int]:
+    """The periods with enough words to train a model of their own, and to align it."""
+    dim = plan.pooled.settings.dim or 0
+    sizes = [np.sum(text.counts[common] >= training.min_count) for text in plan.periods]
+    modelled = [number for number, size in enumerate(sizes) if size > dim]
+    if len(modelled) < 2:
+        raise LexshiftError(
+            f"The periods are too small: {names[np.argsort(sizes)[-2]]} has {sorted(sizes)[-2]:,} "
+            f"words to align, and needs more than {dim}. Make them longer, or lower --dim."
+        )
+    return modelled
+
+
+def _distances(
+    models: dict[int, Path], pooled: Space, common: np.ndarray, ids: np.ndarray, weights: np.ndarray
+) -> list[np.ndarray]:
+    """Between each word's mean vectors before and after its cut, in the pooled model's space."""
+    means = np.zeros((2, 2, len(ids), pooled.vectors.shape[1]), np.float32)
+    for period, folder in models.items():
+        space = Space.load(folder)
+        shared, known = common[space.rows(common) >= 0], space.rows(ids) >= 0
+        views = (space, pooled), (space.exchanged(), pooled.exchanged())
+        for mean, (own, target) in zip(means, views, strict=True):
+            placed = Aligned(own.of(shared), target.of(shared), orthogonal).place(0, own.of(ids))
+            mean += (weights[:, period] * known).astype(np.float32)[..., None] * placed
+    return [cosine_distance(*mean).astype(np.float64) for mean in means]
+
+
+def _paths(ids: np.ndarray, course: Course) -> pl.DataFrame:
+    periods = np.arange(course.path.shape[1])
+    path = course.path[..., 1:].clip(0, 2)
+    path[periods < course.start[:, None]] = np.nan
+    path[periods == course.start[:, None]] = 0
+    path[..., -1] *= CHANCE
+    columns = dict(zip(STATISTICS[1:], path.reshape(-1, path.shape[-1]).T, strict=True))
+    keys = {
+        "id": np.repeat(ids, len(periods)).astype(np.int32),
+        "period": np.tile(periods, len(ids)),
+    }
+    return pl.DataFrame(keys | columns).fill_nan(None)

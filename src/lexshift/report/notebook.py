@@ -1,0 +1,33 @@
+"""Results and explanations in a notebook. Charts are images, so they need no script."""
+
+from base64 import b64encode
+from typing import Any
+
+import polars as pl
+import vl_convert
+
+from lexshift.report import prose
+from lexshift.report.charts import Spec, overview
+from lexshift.report.templating import templates
+
+
+def _image(spec: Spec) -> str:
+    return (
+        "data:image/svg+xml;base64," + b64encode(vl_convert.vegalite_to_svg(spec).encode()).decode()
+    )
+
+
+def result_html(table: pl.DataFrame, record: dict[str, Any]) -> str:
+    return templates.get_template("notebook.html").render(
+        found=None,
+        title=prose.title(record),
+        findings=prose.findings(table, record),
+        table=table,
+        notes=record["notes"],
+        overview=overview(table),
+        image=_image,
+    )
+
+
+def explanation_html(found: dict[str, Any]) -> str:
+    return templates.get_template("notebook.html").render(found=found, image=_image)

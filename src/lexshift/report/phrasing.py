@@ -1,0 +1,28 @@
+"""Small pieces of wording that the terminal, the report and notebooks share."""
+
+from typing import Any
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+def credit(example: dict[str, Any]) -> str:
+    source, date = example["source"] or "", example["date"] or ""
+    return ", ".join(part for part in (source, date if date not in source else "") if part)
+
+
+def figures(row: dict[str, Any]) -> str:
+    """A word's row of the table, on one line."""
+    parts = []
+    if row["score"] is not None:
+        parts.append(f"score {row['score']:.2f}")
+    if row["distance"] is not None:
+        low, high = row.get("distance_low"), row.get("distance_high")
+        interval = "" if low is None else f" (95%: {low:.2f} to {high:.2f})"
+        parts.append(f"distance {row['distance']:.2f}{interval}")
+    if (q := row["q_value"]) is not None:
+        parts.append("q < 0.001" if q < 0.001 else f"q = {q:.3f}")
+    if row["count_old"] is not None:
+        parts.append(f"{row['count_old']:,} and {row['count_new']:,} uses")
+    return " · ".join(parts + ["likely a name"] * bool(row["likely_name"]))

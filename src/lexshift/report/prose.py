@@ -1,0 +1,114 @@
+"""A run in words: its title, its findings, and a methods paragraph for a paper."""
+
+from typing import Any
+
+import polars as pl
+
+_PAPER = "the UWB system for DIACR-Ita"
+
+
+def title(record: dict[str, Any]) -> str:
+    first, *_, last = (period["name"] for period in record["periods"])
+    if record["command"] == "timeline":
+        return f"Words that changed, {first} to {last}"
+    return f"Words that {'differ' if record['settings']['by'] else 'changed'}: {first} and {last}"
+
+
+def findings(table: pl.DataFrame, record: dict[str, Any]) -> str:
+    tally = dict(table["verdict"].value_counts().iter_rows())
+    changed, stable, unclear = (tally.get(kind, 0) for kind in ("changed", "stable", "unclear"))
+    judged, settings = changed + stable + unclear, record["settings"]
+    what = "targets" if "target" in table else "words"
+    opening = f"Of the {judged:,} {what} that could be judged, {changed:,}"
+    if settings["method"] == "random":
+        return f"{opening} were called changed by the toss of a coin. This run is a baseline."
+    if settings["method"] != "calibrated":
+        return (
+            f"{opening} moved further than the threshold of {settings['method']}. That method "
+            "ranks words, and does not test whether a change is more than chance."
+        )
+    moved = "differ between the two groups" if settings["by"] else "changed in use"
+    return (
+        f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
+        f"the evidence rules out a large change. For {unclear:,}, it cannot tell."
+    )
+
+
+def methods(record: dict[str, Any]) -> str:
+    settings, periods = record["settings"], record["periods"]
+    sizes = [
+        f"“{p['name']}” ({p['documents']:,} documents, {p['words']:,} words)"
+        if "words" in p
+        else f"“{p['name']}” ({p['vectors']:,} vectors)"
+        for p in periods
+    ]
+    compared = (
+        f"two sets of {'texts' if 'words' in periods[0] else 'vectors'}, {' and '.join(sizes)},"
+    )
+    if len(periods) > 2:
+        documents, words = (sum(p[key] for p in periods) for key in ("documents", "words"))
+        compared = f"{len(periods)} periods, from {periods[0]['name']} to {periods[-1]['name']} "
+        compared += f"({documents:,} documents, {words:,} words)"
+    lemmatised = "lemma" in (record["wording"]["unit"] or "") or record["wording"]["lemmatize"]
+    unit = "lemmas" if lemmatised else "word forms"
+    opening = (
+        f"We compared {compared} with lexshift {record['versions']['lexshift']} (method "
+        f"{settings['method']}, seed {settings['seed']}), counting "
+        f"{unit}."
+    )
+    if not record["method"]:
+        return opening
+    describe = _calibrated if settings["method"] == "calibrated" else _papers
+    return f"{opening} {describe(record)}"
+
+
+def _calibrated(record: dict[str, Any]) -> str:
+    settings, method = record["settings"], record["method"]
+    windows = ", ".join(map(str, sorted(set(method["windows"]))))
+    units = f"values of “{settings['block_by']}”" if settings["block_by"] else "documents"
+    turn = (
+        "Each word was judged across the boundary between periods where its contexts differ most, "
+        "with Bonferroni's correction for the number of boundaries. "
+    ) * (record["command"] == "timeline")
+    return (
+        f"Repeated sentences were counted once. For each period we trained "
+        f"{len(method['windows'])} "
+        f"skip-gram models with negative sampling ({method['pooled']['dim']} dimensions; windows "
+        f"{windows}; {method['epochs'][0]} epochs) and aligned them by orthogonal Procrustes. "
+        f"{turn}"
+        "A word's drift is its cosine distance between periods, as a robust z-score among words of "
+        "like frequency. We also represented each use of a word by its context, in a space trained "
+        f"on all the text, and tested for a difference between periods by a permutation test over "
+        f"{units} (three-moment approximation), with the Benjamini-Hochberg correction. We call a "
+        f"word changed if q < {settings['false_discoveries']:g}, its drift exceeds 2 and the "
+        f"distance between its mean contexts exceeds {settings['stable_below'] / 2:g}. We call it "
+        "stable if its drift is at most 2 and the 95% jackknife interval of that distance lies "
+        f"below {settings['stable_below']:g}. Senses are groups of uses found by a mixture model."
+    )
+
+
+def _papers(record: dict[str, Any]) -> str:
+    name, method = record["settings"]["method"], record["method"]
+    if name == "random":
+        return "Each word got a uniform random score."
+    rule = "No word was called changed."
+    if method["threshold"] is not None:
+        score = "mean rank" if name == "cca-ranking" else "cosine distance"
+        rule = f"A word was called changed if its {score} exceeded {method['threshold']:.3f}."
+    if name == "cca-ranking":
+        return (
+            f"Following {_PAPER}, {len(method['dims'])} pairs of spaces were each aligned "
+            f"{record['settings']['runs']} times by canonical correlation analysis on a random "
+            f"dictionary, and words were ranked by cosine distance in each alignment. {rule}"
+        )
+    spaces = "the two spaces"
+    if training := method.get("training"):
+        spaces = (
+            "one skip-gram model of each period ({dim} dimensions, window {window}, {negatives} "
+            "negative samples, {epochs} epochs)"
+        ).format(**training)
+    how = "orthogonal Procrustes" if name == "ort-bin" else "canonical correlation analysis"
+    return (
+        f"Following {_PAPER}, we aligned {spaces} by {how} on {method['dictionary']:,} shared "
+        f"words. {rule}"
+    )
