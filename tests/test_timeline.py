@@ -61,7 +61,7 @@ def test_neighbours_over_time(result, tmp_path):
     assert loaded.timeline.equals(result.timeline)
     assert len(pl.read_csv(tmp_path / "timeline.csv")) == 7 * len(result.table)
     found = loaded.explain(CHANGED[1])
-    assert (found.old, found.kind) == ("1900-1909 to 1920-1929", "gained and lost")
+    assert (found.old, found.kind) == ("1900-1929", "gained and lost")
     for row in found.timeline:
         assert bool(row["neighbours"]) != row["thin"]
         assert set(row["neighbours"]) <= set(TOPICS[11 if row["later"] else 1])

@@ -13,7 +13,7 @@ from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.neighbours import Around, changes, merged, surroundings
 from lexshift.explain.occurrences import Sample
 from lexshift.explain.senses import Senses, group_uses, shares_within
-from lexshift.explain.summary import kind_of_change, summarise
+from lexshift.explain.summary import kind_of_change, span, summarise
 
 _EXAMPLES, _REACH = 5, 22  # sentences of each side, and pieces on each side of the word
 _SHORT = 7  # words; a shorter sentence shows little
@@ -50,8 +50,7 @@ class Explainer:
     ) -> dict[str, Any]:
         cut, names = self._cut(word), self._names
         found: dict[str, Any] = {"word": row["word"], "verdict": row["verdict"], "row": row}
-        for side, part in (("old", names[:cut]), ("new", names[cut:])):
-            found[side] = part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}"
+        found |= {"old": span(names[:cut]), "new": span(names[cut:])}
         sides = merged(around[:cut]), merged(around[cut:])
         found["neighbours"] = changes(
             *sides, self._lexicon.name, lambda other: self._growth(other, cut)

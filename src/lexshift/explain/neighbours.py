@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -45,15 +46,16 @@ def surroundings(table: pl.DataFrame, ids: np.ndarray, period: int) -> Iterator[
 
 
 def merged(periods: Sequence[Around]) -> Around:
-    """Several periods as one. A neighbour counts for more the closer it is, and the more often."""
+    """Several periods as one. A neighbour must be near in at least half of them."""
     weights: dict[int, float] = {}
     for around in periods:
         for rank, word in enumerate(around.held):
             weights[word] = weights.get(word, 0) + 1 / (rank + 5)
-    near = [
-        word for around in periods for word in around.near[: max(_NEAR // len(periods), _CLOSE)]
-    ]
-    return Around(sorted(weights, key=lambda word: -weights[word]), near)
+    attested = [around for around in periods if around.near]
+    votes = Counter(word for around in attested for word in around.near)
+    near = [word for word, count in votes.items() if 2 * count >= len(attested)]
+    held = sorted(weights.keys() & near, key=lambda word: (-weights[word], word))
+    return Around(held, near)
 
 
 def changes(

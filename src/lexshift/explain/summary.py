@@ -1,5 +1,7 @@
 """An explanation in plain words."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 _VERDICTS = {
@@ -11,6 +13,14 @@ _VERDICTS = {
     "rare": "is too rare to judge",
 }
 _TRENDS = {"gained": "gained a sense", "lost": "lost a sense"}
+
+
+def span(names: Sequence[str]) -> str:
+    """One name for a run of periods."""
+    first, last = (re.fullmatch(r"(\d+)(?:-(\d+))?", name) for name in (names[0], names[-1]))
+    if len(names) == 1:
+        return names[0]
+    return f"{first[1]}-{last[2] or last[1]}" if first and last else f"{names[0]} to {names[-1]}"
 
 
 def quoted(words: list[str]) -> str:
@@ -37,7 +47,7 @@ def summarise(found: dict[str, Any], dated: bool) -> str:
         groups |= {"new": f"is only in {found['new']}", "gone": f"is only in {found['old']}"}
         verdict = groups.get(row["verdict"], verdict)
     when = (
-        f", most of all from {row['change_point']} on"
+        f", turning in {row['change_point']}"
         if row["verdict"] == "changed" and row.get("change_point")
         else ""
     )

@@ -4,13 +4,15 @@ from typing import Any
 
 import polars as pl
 
+from lexshift.explain.summary import span
+
 _PAPER = "the UWB system for DIACR-Ita"
 
 
 def title(record: dict[str, Any]) -> str:
-    first, *_, last = (period["name"] for period in record["periods"])
+    first, *_, last = names = [period["name"] for period in record["periods"]]
     if record["command"] == "timeline":
-        return f"Words that changed, {first} to {last}"
+        return f"Words that changed, {span(names)}"
     return f"Words that {'differ' if record['settings']['by'] else 'changed'}: {first} and {last}"
 
 
