@@ -70,7 +70,7 @@ class Corpus:
 
 @contextmanager
 def corpus(name: str, data: Data) -> Iterator[Corpus]:
-    with Runner(Machine(quiet=True)) as runner:
+    with Runner(Machine(quiet=True, no_cache=True)) as runner:
         yield Corpus(name, data, runner)
 
 

@@ -1,6 +1,7 @@
 """What the benchmarks share: their command line, their corpora and their tables."""
 
 import argparse
+import os
 import re
 import tarfile
 import tempfile
@@ -63,6 +64,7 @@ def main(description: str, parts: dict[str, Callable[[Data], None]]) -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["LEXSHIFT_CACHE"] = scratch
         data = Data(arguments.data.resolve(), Path(scratch))
         for name in arguments.only:
             parts[name](data)
@@ -71,7 +73,7 @@ def main(description: str, parts: dict[str, Callable[[Data], None]]) -> None:
 @contextmanager
 def encoded(*corpora: object) -> Iterator[Selection]:
     """All the text of some corpora, in one store."""
-    with Runner(Machine(quiet=True)) as runner:
+    with Runner(Machine(quiet=True, no_cache=True)) as runner:
         store = Scanned([Source(c, Reading()) for c in corpora], runner).encode(Wording())
         yield Selection.of(store, store.documents)
 

@@ -62,7 +62,7 @@ class Editor:
 
     def finish(self, shares: dict[int, float]) -> Planted:
         store = self.old.store
-        folder = Path(tempfile.mkdtemp(prefix="planted-", dir=store.folder.parent))
+        folder = Path(tempfile.mkdtemp(prefix=".planted-", dir=store.folder.parent))
         shutil.copytree(store.folder, folder, dirs_exist_ok=True)
         self.tokens.tofile(folder / "tokens.bin")
         hash_sentences(self.tokens, store.offsets).tofile(folder / "hashes.bin")
@@ -76,7 +76,7 @@ def _respell(store: Store, tokens: np.ndarray, folder: Path) -> None:
     """Make the text as written agree with the tokens. A rewritten piece gets the `MARK`."""
     index, done = json.loads((folder / "store.json").read_text()), 0
     for number, entry in enumerate(index["shards"]):
-        home = Path(tempfile.mkdtemp(prefix="shard-", dir=store.folder.parent))
+        home = Path(tempfile.mkdtemp(prefix=".shard-", dir=store.folder.parent))
         shard = Shard(
             shutil.copytree(store.folder.parent / entry["pieces"], home, dirs_exist_ok=True)
         )

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
@@ -18,8 +19,11 @@ from lexshift.vectors.train import train
 
 
 def command(*arguments: object) -> float:
-    program = Path(sys.executable).with_name("lexshift")
-    return seconds(subprocess.run, [program, *map(str, arguments)], check=True, capture_output=True)
+    """The seconds that a command takes, with no finished jobs to reuse."""
+    line = [Path(sys.executable).with_name("lexshift"), *map(str, arguments)]
+    with tempfile.TemporaryDirectory() as cache:
+        empty = os.environ | {"LEXSHIFT_CACHE": cache}
+        return seconds(subprocess.run, line, check=True, capture_output=True, env=empty)
 
 
 def zipf_corpus(data: Data, types: int = 600_000, words: int = 15_000_000) -> Path:

@@ -15,6 +15,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def session_cache(tmp_path_factory):
+    os.environ["LEXSHIFT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture(scope="session")
 def periods(tmp_path_factory):
     """Two folders of an invented language, in which the words `language.CHANGED` changed."""
@@ -25,7 +30,7 @@ def periods(tmp_path_factory):
 def encode():
     """Encodes a corpus, and gives all its sentences in the order of reading."""
     with ExitStack() as stack:
-        runner = stack.enter_context(Runner(Machine(quiet=True)))
+        runner = stack.enter_context(Runner(Machine(quiet=True, no_cache=True)))
 
         def encode(corpus, **given):
             options = Options(given, *TRAIN)

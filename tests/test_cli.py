@@ -34,6 +34,7 @@ def test_a_seed_gives_the_same_bytes_at_any_worker_count(cli, periods, tmp_path)
             *periods,
             "-o",
             name,
+            "--no-cache",
             "--workers",
             workers,
             "--seed",
@@ -105,13 +106,14 @@ def test_an_unknown_keyword_gets_a_suggestion(periods):
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals")
 def test_ctrl_c_stops_training_and_cleans_up(periods, tmp_path):
     command = ["compare", *periods, "-o", tmp_path / "run", "--epochs", "10000", "--dim", "300"]
+    command += ["--no-cache"]
     process = subprocess.Popen(
         [sys.executable, "-m", "lexshift", *command],
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while not (list(tmp_path.glob("*/join-*")) and list(tmp_path.glob("*/draft-*"))):
+    while not (list(tmp_path.glob("*/join-*")) and list(tmp_path.glob("*/.leases/*/train-*"))):
         assert process.poll() is None
         time.sleep(0.05)
     process.send_signal(signal.SIGINT)

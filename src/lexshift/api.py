@@ -12,7 +12,7 @@ from lexshift.corpus.source import Corpus, name_of
 from lexshift.errors import LexshiftError
 from lexshift.inspection import Inspection, inspect_corpora
 from lexshift.jobs.runner import Runner
-from lexshift.jobs.training import Train
+from lexshift.jobs.training import Train, train_all
 from lexshift.methods.stability import rank_stability
 from lexshift.methods.study import Study
 from lexshift.methods.words import target_rows
@@ -85,7 +85,7 @@ def stability(
 ) -> Stability:
     """Measure how consistent the targets' ranks are, in each unit that the corpora support."""
     options = Options(settings, *STABILITY)
-    with Runner(options[Machine]) as runner:
+    with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(two_corpora(old, new, options[Design]), targets, options, runner)
         wording, lacking = opened.wording, opened.scanned.lacking
         studies = {}
@@ -106,10 +106,10 @@ def train(corpus: Corpus, **settings: Any) -> WordVectors:
     options = Options(settings, *TRAIN)
     for option in options[Design].cuts:
         raise LexshiftError(f"`train` makes one model, so {option} does not apply. Use --where.")
-    with Runner(options[Machine]) as runner:
+    with Runner(options[Machine], options[Training].threads) as runner:
         periods = Opened([corpus], None, options, runner).periods()
         (text,) = periods.texts
-        (output,) = runner.run("Training", [Train(text, options[Training])])
+        (output,) = train_all(runner, [Train(text, options[Training])])
         space = Space.load(output)
         words = text.store.vocabulary["word"].gather(space.ids).to_list()
         return WordVectors(words, np.array(space.vectors), periods.notes)

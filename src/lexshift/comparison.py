@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.design.where import some
@@ -43,7 +44,7 @@ METHODS: dict[str | None, Any] = {
 
 
 def compare_texts(corpora: Sequence[Any], targets: Targets | None, options: Options) -> Result:
-    with Runner(options[Machine]) as runner:
+    with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(corpora, targets, options, runner)
         periods = opened.periods()
         record = provenance("compare", options) | describe_text(opened.scanned, periods)
@@ -69,7 +70,7 @@ def compare_periods(
 
 
 def follow_texts(corpora: Sequence[Any], targets: Targets | None, options: Options) -> Result:
-    with Runner(options[Machine]) as runner:
+    with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(corpora, targets, options, runner)
         periods = opened.periods()
         record = provenance("timeline", options) | describe_text(opened.scanned, periods)
@@ -137,7 +138,7 @@ def compare_vectors(
                     "out."
                 )
     options = Options(settings | {"dim": max(space.vectors.shape[1] for space in spaces)}, *COMPARE)
-    with Runner(options[Machine]):
+    with threadpool_limits(1, user_api="blas"):
         given = Given(spaces, [] if targets is None else read_entries(targets), options)
         findings = METHODS[options[Judging].method](given)
     findings.details.pop("training", None)

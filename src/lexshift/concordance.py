@@ -38,7 +38,7 @@ def from_corpus(word: str, record: dict[str, Any], corpora: Sequence[Any]) -> pl
     options = Options(given | {"metadata": record["lists"]["metadata"]}, *INSPECT)
     with Runner(options[Machine]) as runner:
         opened = Opened(corpora, None, options, runner, record["lists"].values())
-        if opened.scanned.fingerprints() != [each["fingerprint"] for each in inputs]:
+        if opened.scanned.fingerprints != [each["fingerprint"] for each in inputs]:
             raise LexshiftError(
                 "The corpus is not the one that the run read. Give that one with --corpus, or "
                 "leave out --full."

@@ -24,7 +24,9 @@ _LEADING, _ARRIVALS = 100, 10
 def keeper(periods: Periods, targets: np.ndarray | None, options: Options) -> Kept:
     """Neighbours are sought among the words that are worth reporting, and the targets."""
     extra = np.zeros(0, int) if targets is None else targets
-    return Kept([np.union1d(np.flatnonzero(reportable(t, options)), extra) for t in periods.texts])
+    ids = (np.union1d(np.flatnonzero(reportable(text, options)), extra) for text in periods.texts)
+    each = zip(ids, periods.texts, strict=True)
+    return Kept([its[np.argsort(-text.counts[its], kind="stable")] for its, text in each])
 
 
 def leading(table: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ import lexshift
 from lexshift.cli.options import with_settings
 from lexshift.cli.show import (
     say,
+    show_cache,
     show_evaluation,
     show_explanation,
     show_notes,
@@ -221,6 +222,22 @@ def train(
     vectors.save(output, overwrite)
     show_notes(vectors.notes)
     say(f"Wrote {len(vectors.words):,} vectors to {output}")
+
+
+@app.command()
+def cache(
+    clear: Annotated[
+        bool, typer.Option("--clear", help="Remove all that no run is using.")
+    ] = False,
+    folder: Annotated[Path | None, typer.Option("--cache", help="Another cache folder.")] = None,
+) -> None:
+    """Show or clear the finished work that runs reuse."""
+    from lexshift.jobs.cache import Cache, cache_folder
+
+    place = cache_folder(folder)
+    if clear and place.exists():
+        Cache(place).trim(0)
+    show_cache(place, Cache(place).entries() if place.exists() else [])
 
 
 def main() -> None:

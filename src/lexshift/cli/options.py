@@ -1,7 +1,7 @@
 """Turning groups of settings into a command's options."""
 
 import inspect
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from types import UnionType
 from typing import Annotated, Any, get_args
@@ -12,14 +12,14 @@ from lexshift.settings import Settings, flag
 
 
 def with_settings(
-    *groups: type[Settings], without: Container[str] = ()
+    *groups: type[Settings], without: Iterable[str] = ()
 ) -> Callable[[Callable], Callable]:
     """Replace a command's `**settings` by an option for each field of the groups."""
 
     def extend(command: Callable) -> Callable:
         *parameters, _ = inspect.signature(command).parameters.values()
         for group in groups:
-            for item in (item for item in fields(group) if item.name not in without):
+            for item in (item for item in fields(group) if item.name not in {*without, "executor"}):
                 kind: Any = (
                     get_args(item.type)[0] if isinstance(item.type, UnionType) else item.type
                 )

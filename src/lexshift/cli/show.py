@@ -1,6 +1,7 @@
 """Results in the terminal."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
@@ -8,8 +9,11 @@ from rich.console import Console
 from lexshift.report.terminal import explanation_parts, plain, table_of
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     import polars as pl
 
+    from lexshift.jobs.cache import Entry
     from lexshift.result import Result, Stability
 
 _STYLES = {"changed": "bold red", "stable": "green", "unclear": "yellow"}
@@ -119,3 +123,16 @@ def show_evaluation(measures: dict[str, Any]) -> None:
             "No score, so counted as not changed and ranked last: "
             + ", ".join(measures["unscored"])
         )
+
+
+def show_cache(folder: "Path", entries: "list[Entry]") -> None:
+    kinds = {"train": "models"} | dict.fromkeys(("scan", "words", "join"), "encoded text")
+    groups: dict[str, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(kinds.get(entry.path.name.split("-")[0], "measurements"), []).append(
+            entry
+        )
+    say(f"{folder}: {sum(entry.size for entry in entries) / 1e6:,.0f} MB", "bold")
+    for kind, some in sorted(groups.items()):
+        size, used = sum(entry.size for entry in some) / 1e6, date.fromtimestamp(some[-1].used)
+        say(f"  {kind}: {len(some):,} items, {size:,.0f} MB, last used {used}")

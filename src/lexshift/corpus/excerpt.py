@@ -60,8 +60,10 @@ def lots(text: Selection) -> np.ndarray:
 
     All words draw on the same lots, so that their samples share as many sentences as they can.
     """
-    mixed = text.store.hashes[text.sentences] * uint64(0x9E3779B97F4A7C15)
-    return (mixed >> uint64(40)).astype(np.float32) / np.float32(2**24)
+    mixed = text.store.hashes[text.sentences]
+    mixed *= uint64(0x9E3779B97F4A7C15)
+    mixed >>= uint64(40)
+    return mixed.astype(np.float32) / np.float32(2**24)
 
 
 def draw(
@@ -81,7 +83,13 @@ def draw(
         each = zip(periods, drawn, wishes, strict=True)
         needs = np.concatenate([_needs(*text, p.sentences, its, wish) for p, its, wish in each])
         room = (size - lengths[taken].sum()) / (len(tiers) - number)
-        waiting = np.flatnonzero(~taken & (needs < 1))
+        # A rough cut, by the binary exponent of the need, leaves few sentences to sort.
+        powers = np.where(taken, np.float32(1), np.minimum(needs, 1)).view(np.int32) >> 23
+        sizes = np.zeros(128, np.int64)
+        np.add.at(sizes, powers, lengths)
+        waiting = np.flatnonzero(
+            powers <= min(np.searchsorted(np.cumsum(sizes), room, "right"), 126)
+        )
         waiting = waiting[np.argsort(needs[waiting], kind="stable")]
         over = waiting[np.cumsum(lengths[waiting]) > room]
         scale = needs[over[0]] if len(over) else np.float32(1)

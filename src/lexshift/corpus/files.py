@@ -147,7 +147,10 @@ def _walk(path: str) -> Iterator[str]:
     names = {entry.name for entry in entries}
     results = _RESULTS if "run.json" in names and not names.isdisjoint(_RESULTS[:2]) else ()
     for entry in entries:
-        if not entry.name.startswith((".", "__MACOSX")) and entry.name not in results:
+        if (
+            not entry.name.startswith((".", "__MACOSX", "lexshift-cache"))
+            and entry.name not in results
+        ):
             yield from _walk(entry.path) if entry.is_dir() else [os.path.normpath(entry.path)]
 
 

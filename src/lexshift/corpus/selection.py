@@ -17,7 +17,10 @@ _CHUNK = 2**20  # sentences in one call of a kernel, so that Ctrl-C is heard
 
 def spread_out(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The numbers in each of the ranges, one range after another."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    kind = np.int32 if (starts + lengths).max(initial=0) < 2**31 - 1 > lengths.sum() else np.int64
+    numbers = np.repeat((starts - np.cumsum(lengths) + lengths).astype(kind), lengths)
+    numbers += np.arange(len(numbers), dtype=kind)
+    return numbers
 
 
 class Selection:
@@ -39,8 +42,7 @@ class Selection:
         filled = documents[WORDS].to_numpy() > 0
         firsts, ends = documents[FIRST].to_numpy()[filled], documents[END].to_numpy()[filled]
         labels = np.unique(labels[filled], return_inverse=True)[1]
-        running = np.append(np.uint64(0), np.cumsum(store.hashes))
-        keys = running[ends] - running[firsts]
+        keys = tally.add_ranges(store.hashes, firsts, ends)
         group_keys = np.zeros(len(keys), np.uint64)
         np.add.at(group_keys, labels, keys)
         order = np.lexsort((keys, labels, group_keys[labels]))
@@ -54,6 +56,8 @@ class Selection:
         return len(self.sentences)
 
     def __getitem__(self, which: np.ndarray | slice) -> "Selection":
+        if isinstance(which, np.ndarray) and which.dtype == bool and which.all():
+            return self
         return Selection(self.store, self.sentences[which], self.groups[which])
 
     def __add__(self, other: "Selection") -> "Selection":
@@ -62,7 +66,11 @@ class Selection:
 
     def without_repeats(self) -> "Selection":
         """Each sentence once, however often it was reprinted."""
-        return self[pl.Series(self.store.hashes[self.sentences]).is_first_distinct().to_numpy()]
+        return self[self._firsts]
+
+    @cached_property
+    def _firsts(self) -> np.ndarray:
+        return tally.first_copies(self.store.hashes, self.sentences)
 
     def spans(self, which: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
         """Where these of the selection's sentences start and end among the store's tokens."""
@@ -71,15 +79,22 @@ class Selection:
 
     def rows_in(self, documents: pl.DataFrame) -> np.ndarray:
         """The row of each sentence's document. `documents` are in the store's order."""
-        return np.searchsorted(documents[END].to_numpy(), self.sentences, side="right")
+        ends = documents[END].to_numpy()
+        rows = (
+            np.searchsorted(ends, part.sentences, "right").astype(np.int32)
+            for part in self.chunks()
+        )
+        return np.concatenate([np.zeros(0, np.int32), *rows])
 
     def chunks(self) -> Iterator["Selection"]:
         return (self[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
 
     @property
     def lengths(self) -> np.ndarray:
-        starts, ends = self.spans()
-        return ends - starts
+        spans = (chunk.spans() for chunk in self.chunks())
+        return np.concatenate(
+            [np.zeros(0, np.int32), *((b - a).astype(np.int32) for a, b in spans)]
+        )
 
     @cached_property
     def words(self) -> int:
@@ -87,7 +102,7 @@ class Selection:
 
     @cached_property
     def group_count(self) -> int:
-        return int(np.count_nonzero(np.diff(self.groups, prepend=-1)))
+        return int(np.count_nonzero(self.groups[1:] != self.groups[:-1])) + bool(len(self))
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -111,7 +126,7 @@ class Selection:
     def in_blocks(self) -> bool:
         """Whether some of its documents are only blocks of a text with no known boundaries."""
         blocks = self.store.documents.filter(WHOLE)[FIRST].to_numpy()
-        return bool(np.isin(blocks, self.sentences).any())
+        return any(np.isin(chunk.sentences, blocks).any() for chunk in self.chunks())
 
     @cached_property
     def grouping(self) -> str:

@@ -3,13 +3,14 @@
 import difflib
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 _CLOSE, _NEAR = 25, 100  # ranks
+_CANDIDATES = 50_000  # the commonest words of a period
 _SHOWN = 10
 
 
@@ -21,28 +22,28 @@ class Around:
     near: list[int]  # a wider circle, by mean similarity
 
 
-def surroundings(table: pl.DataFrame, ids: np.ndarray, period: int) -> Iterator[Around]:
-    rows = table.filter(period=period)
-    known = rows["id"].to_numpy()
-    replicates = [c.to_numpy().astype(np.float32) for c in rows.drop("period", "id")]
-    for start in range(0, len(ids), 256):
-        some = ids[start : start + 256]
-        at = np.searchsorted(known, some).clip(max=max(len(known) - 1, 0))
-        if len(known) < 2 or not replicates:
-            yield from (Around([], []) for _ in some)
-            continue
-        alike = np.array([vectors[at] @ vectors.T for vectors in replicates])
-        alike[:, np.arange(len(some)), at] = 0
-        close = np.partition(alike, -min(_CLOSE, len(known)), axis=2)[..., -min(_CLOSE, len(known))]
-        for number, word in enumerate(some):
-            mean = alike[:, number].mean(axis=0) * (known[at[number]] == word)
-            near = np.argpartition(-mean, min(_NEAR, len(known) - 1))[:_NEAR]
+def surroundings(table: pl.DataFrame, ids: np.ndarray, period: int) -> list[Around]:
+    start, end = np.searchsorted(table["period"].to_numpy(), (period, period + 1))
+    rows, found = table[int(start) : int(end)], {}
+    known, replicates = rows["id"].to_numpy(), [c.to_numpy() for c in rows.drop("period", "id")]
+    candidates = [vectors[:_CANDIDATES].astype(np.float32) for vectors in replicates]
+    asked, size = np.flatnonzero(np.isin(known, ids)), min(len(known), _CANDIDATES)
+    for first in range(0, len(asked) if replicates else 0, 64):
+        some = asked[first : first + 64]
+        each = zip(replicates, candidates, strict=True)
+        products = np.array([own[some].astype(np.float32) @ all_.T for own, all_ in each])
+        for row, alike in zip(some, products.swapaxes(0, 1), strict=True):
+            alike[:, row : row + 1] = 0
+            close, mean = (
+                np.partition(alike, -min(_CLOSE, size))[:, -min(_CLOSE, size)],
+                alike.mean(axis=0),
+            )
+            near = np.argpartition(-mean, min(_NEAR, size - 1))[:_NEAR]
             near = near[np.lexsort((near, -mean[near]))]
             near = near[mean[near] > 0]
-            votes = (alike[:, number, near] >= close[:, number, None]).sum(axis=0)
-            yield Around(
-                known[near[3 * votes >= 2 * len(replicates)]].tolist(), known[near].tolist()
-            )
+            held = 3 * (alike[:, near] >= close[:, None]).sum(axis=0) >= 2 * len(replicates)
+            found[known[row]] = Around(known[near[held]].tolist(), known[near].tolist())
+    return [found.get(word, Around([], [])) for word in ids]
 
 
 def merged(periods: Sequence[Around]) -> Around:

@@ -4,7 +4,11 @@ import hashlib
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -20,12 +24,18 @@ from lexshift.jobs.job import Job, Tick
 from lexshift.jobs.runner import Runner
 from lexshift.settings import Wording
 
+_SCANS = 6  # at once; one reader cannot feed more, and each holds a batch
+
 
 @dataclass
 class Scan(Job):
     batch: pl.DataFrame
 
     def inputs(self) -> object:
+        return self.digest
+
+    @cached_property
+    def digest(self) -> str:
         text, about = self.batch[TEXT], io.BytesIO()
         self.batch.with_columns(text.str.len_bytes()).write_csv(about)
         digest = hashlib.sha256(about.getbuffer())
@@ -42,7 +52,8 @@ class Words(Job):
     settings: Wording
 
     def inputs(self) -> object:
-        return self.shard.name, self.settings
+        lemmatiser = self.settings.lemmatize and find_spec("simplemma") and version("simplemma")
+        return self.shard.name, self.settings, lemmatiser
 
     def write(self, folder: Path, tick: Tick) -> None:
         write_words(Shard(self.shard), self.settings, folder)
@@ -65,17 +76,20 @@ class Scanned:
 
     def __init__(self, sources: Sequence[Source], runner: Runner) -> None:
         self.sources, self._runner = sources, runner
-        self._shards = [list(self._scan(source)) for source in sources]
+        digests = [hashlib.sha256() for _ in sources]
+        self._shards = [list(self._scan(*each)) for each in zip(sources, digests, strict=True)]
+        # For each corpus, a SHA-256 that changes with its text or its metadata.
+        self.fingerprints = [digest.hexdigest() for digest in digests]
 
-    def _scan(self, source: Source) -> Iterator[Path]:
+    def _scan(self, source: Source, digest: Any) -> Iterator[Path]:
+        def job(batch: pl.DataFrame) -> Scan:
+            digest.update((scan := Scan(batch)).digest.encode())
+            return scan
+
         with self._runner.stage(f"Reading {source.name}") as tick:
-            jobs = map(Scan, batches(source.passages(tick)))
-            yield from self._runner.stream(jobs, lambda cost: tick(0))
-
-    def fingerprints(self) -> list[str]:
-        """For each corpus, a SHA-256 that changes with its text or its metadata."""
-        names = ("".join(shard.name for shard in shards) for shards in self._shards)
-        return [hashlib.sha256(name.encode()).hexdigest() for name in names]
+            jobs = map(job, batches(source.passages(tick)))
+            slots = min(self._runner.workers, _SCANS)
+            yield from self._runner.stream(jobs, lambda cost: tick(0), slots)
 
     def lacking(self, unit: str) -> list[str]:
         """The corpora that do not have the annotation that `unit` needs."""

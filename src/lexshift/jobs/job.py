@@ -1,19 +1,40 @@
 """A job: a description of work whose output is a folder, named after all that went into it."""
 
 import hashlib
-import shutil
+import json
 import tempfile
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 
+import llvmlite.binding
+import numba
+import numpy as np
+import polars as pl
+
 Tick = Callable[[float], None]  # hears each share of a job that is done, and raises to stop it
+_CHECKS = "checks.json"
+
+
+@cache
+def code_version() -> str:
+    """Changes with any code that a job runs, so that no output outlives the code that made it."""
+    package, digest = Path(__file__).parents[1], hashlib.sha256()
+    for path in sorted(
+        p for part in ("corpus", "vectors", "jobs") for p in (package / part).rglob("*.py")
+    ):
+        digest.update(path.read_bytes())
+    digest.update(f"{np.__version__} {pl.__version__} {numba.__version__}".encode())
+    return digest.hexdigest()[:16]
 
 
 class Job(ABC):
     cost: float = 1  # its size among the jobs that it runs with
     cores: int = 1
+    memory: int = 0  # bytes at its peak, roughly
 
     @abstractmethod
     def inputs(self) -> object:
@@ -25,20 +46,43 @@ class Job(ABC):
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.sha256(repr(self.inputs()).encode()).hexdigest()
+        made_by = code_version(), llvmlite.binding.get_host_cpu_name()
+        digest = hashlib.sha256(repr((self.inputs(), made_by)).encode()).hexdigest()
         return f"{type(self).__name__.lower()}-{digest[:32]}"
 
-    def run(self, workspace: Path, tick: Tick) -> Path:
-        """The folder of the output, which appears whole or not at all."""
+    def run(self, workspace: Path, drafts: Path, tick: Tick) -> Path:
+        """The folder of the output, which appears whole or not at all. A damaged one is redone."""
         output = workspace / self.key
-        if not output.exists():
-            draft = Path(tempfile.mkdtemp(prefix="draft-", dir=workspace))
+        damaged = output.exists()
+        if damaged and _intact(output, tick):
+            return output
+        with tempfile.TemporaryDirectory(dir=drafts, ignore_cleanup_errors=True) as scratch:
+            (draft := Path(scratch, "new")).mkdir()
+            self.write(draft, tick)
+            (draft / _CHECKS).write_text(json.dumps(_checksums(draft, tick)))
+            if damaged and not _intact(output, tick):
+                with suppress(FileNotFoundError):
+                    output.rename(Path(scratch, "damaged"))
             try:
-                self.write(draft, tick)
                 draft.rename(output)
             except OSError:
                 if not output.exists():  # Otherwise an identical job finished first.
                     raise
-            finally:
-                shutil.rmtree(draft, ignore_errors=True)
         return output
+
+
+def _checksums(folder: Path, tick: Tick) -> dict[str, int]:
+    sums = {path.name: 0 for path in folder.iterdir() if path.name != _CHECKS}
+    for name in sums:
+        with (folder / name).open("rb") as stream:
+            while block := stream.read(2**22):
+                sums[name] = zlib.crc32(block, sums[name])
+                tick(0)
+    return sums
+
+
+def _intact(output: Path, tick: Tick) -> bool:
+    try:
+        return json.loads((output / _CHECKS).read_bytes()) == _checksums(output, tick)
+    except (OSError, ValueError):
+        return False

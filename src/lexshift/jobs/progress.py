@@ -7,6 +7,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 
+def announce(text: str) -> None:
+    Console(stderr=True).out(text, highlight=False)
+
+
 @contextmanager
 def progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes each share of the work as it is done."""

@@ -1,59 +1,84 @@
-"""Running jobs on threads, in a workspace that lasts as long as the run."""
+"""Running jobs, on threads or on an executor. Reuse, progress and stopping all happen here."""
 
-import os
-import shutil
 import tempfile
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from threadpoolctl import threadpool_limits
 
+from lexshift.errors import LexshiftError
+from lexshift.jobs.cache import Cache, cache_folder, size_of
+from lexshift.jobs.cluster import connect
 from lexshift.jobs.job import Job, Tick
-from lexshift.jobs.progress import progress_bar
+from lexshift.jobs.limits import held_memory, usable_cores, usable_memory
+from lexshift.jobs.progress import announce, progress_bar
+from lexshift.jobs.remote import Courier
 from lexshift.settings import Machine
 
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _result(future: Future[Path]) -> Path:
-    # An endless wait is deaf to Ctrl-C on Windows, and anywhere once Polars handles the signal.
-    while not future.done():
-        wait([future], timeout=0.1)
-    return future.result()
+AT_ONCE = 32  # jobs; so few are all submitted at the start, the longest first
 
 
 class Runner:
-    """Use in a `with` block. Leaving it stops the jobs and deletes their outputs."""
+    """Use in a `with` block. Leaving it stops the jobs. `cores` is the most that a job takes."""
 
-    def __init__(self, machine: Machine) -> None:
-        self.workers, self._quiet = machine.workers or usable_cores(), machine.quiet
-        self._stopped = threading.Event()
+    def __init__(self, machine: Machine, cores: int = 1) -> None:
+        self.machine, self._cores = machine, cores
+        self.workers = machine.workers or usable_cores()
+        self.remote = bool(machine.cluster or machine.executor)
+        self._stopped, self._freed = threading.Event(), 0
 
     def __enter__(self) -> Self:
-        self._exits = ExitStack()
-        self.workspace = Path(tempfile.mkdtemp(prefix="lexshift-"))
-        self._exits.callback(shutil.rmtree, self.workspace, ignore_errors=True)
-        # The last bits of a matrix product depend on how many threads share it.
-        self._exits.enter_context(threadpool_limits(1, user_api="blas"))
+        with ExitStack() as exits:
+            self._open_cache(exits)
+            # The last bits of a matrix product depend on how many threads share it.
+            exits.enter_context(threadpool_limits(1, user_api="blas"))
+            if self.remote:
+                executor, self.workers = connect(
+                    self.machine, self._cores, self._lease, exits, self.say
+                )
+                self._courier = Courier(executor, self.workspace, self._lease)
+            self._exits = exits.pop_all()
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, failure: type | None, *error: object) -> None:
         self._stopped.set()
         self._exits.close()
+        if not failure and self.workspace.exists():  # An unfinished run keeps all, to resume.
+            self._trim()
+
+    def _open_cache(self, exits: ExitStack) -> None:
+        machine, folder = self.machine, cache_folder(self.machine.cache)
+        for temporary in (machine.no_cache, True):
+            try:
+                if temporary:
+                    home = Cache(folder).folder if machine.cache or self.remote else None
+                    scratch = tempfile.TemporaryDirectory(
+                        prefix=".lexshift-", dir=home, ignore_cleanup_errors=True
+                    )
+                    folder = Path(exits.enter_context(scratch))
+                self._cache, self.workspace = Cache(folder), folder
+                self._lease = exits.enter_context(self._cache.lease())
+                return
+            except OSError as error:
+                if temporary or machine.cache or self.remote:
+                    raise self._unwritable(folder, error) from None
+
+    def say(self, text: str) -> None:
+        if not self.machine.quiet:
+            announce(text)
 
     @contextmanager
     def stage(self, title: str) -> Iterator[Tick]:
         """A progress bar. Its tick raises once the run has stopped."""
         with ExitStack() as bar:
             self._exits.callback(bar.close)
-            advance = bar.enter_context(progress_bar(title, self._quiet))
+            advance = bar.enter_context(progress_bar(title, self.machine.quiet))
 
             def tick(share: float) -> None:
                 if self._stopped.is_set():
@@ -62,31 +87,73 @@ class Runner:
 
             yield tick
 
+    def slots(self, jobs: Sequence[Job]) -> int:
+        """How many of these jobs run at once, given the cores and the memory."""
+        if self.remote or not jobs:
+            return self.workers
+        slots = self.workers // max(job.cores for job in jobs)
+        if (largest := max(job.memory for job in jobs)) and not self.machine.workers:
+            slots = min(slots, int(0.8 * usable_memory() - held_memory()) // largest)
+        return max(slots, 1)
+
     def run(self, title: str, jobs: Sequence[Job]) -> Iterator[Path]:
         """Run jobs under one progress bar, and yield their outputs in order."""
         with self.stage(title) as tick:
-            total = sum(job.cost for job in jobs)
-            cores = max((job.cores for job in jobs), default=1)
-            yield from self.stream(jobs, lambda cost: tick(cost / total), cores)
+            total, slots = sum(job.cost for job in jobs), self.slots(jobs)
+            if len(jobs) > AT_ONCE:
+                yield from self.stream(jobs, lambda cost: tick(cost / total), slots)
+                return
+            with self._submitting(lambda cost: tick(cost / total), slots) as submit:
+                futures = {id(job): submit(job) for job in sorted(jobs, key=lambda job: -job.cost)}
+                yield from (_result(futures[id(job)]) for job in jobs)
 
-    def stream(self, jobs: Iterable[Job], tick: Tick, cores: int = 1) -> Iterator[Path]:
+    def stream(self, jobs: Iterable[Job], tick: Tick, slots: int) -> Iterator[Path]:
         """Run jobs as they come, a few ahead of the caller. `tick` hears the cost that is done."""
-        threads = max(self.workers // cores, 1)
-        pool = ThreadPoolExecutor(threads)
         waiting: deque[Future[Path]] = deque()
-        try:
+        with self._submitting(tick, slots) as submit:
             for job in jobs:
-                waiting.append(pool.submit(self._run, job, tick))
-                if len(waiting) > 2 * threads:
+                waiting.append(submit(job))
+                if len(waiting) > 2 * slots:
                     yield _result(waiting.popleft())
             while waiting:
                 yield _result(waiting.popleft())
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
     def discard(self, output: Path) -> None:
-        """Free the disk of an output that is no longer needed."""
-        shutil.rmtree(output, ignore_errors=True)
+        """This run needs an output no longer, so it may go if the cache is full."""
+        self._freed += size_of(output)
+        (self._lease / output.name).unlink(missing_ok=True)
+        if self._freed > 0.05e9 * self.machine.cache_size or self.machine.no_cache:
+            self._trim()
+
+    def _trim(self) -> None:
+        with suppress(OSError):
+            self._cache.trim(0 if self.machine.no_cache else 1e9 * self.machine.cache_size)
+        self._freed = 0
+
+    @contextmanager
+    def _submitting(self, tick: Tick, slots: int) -> Iterator[Callable[[Job], Future[Path]]]:
+        pool, futures = ThreadPoolExecutor(slots), []
+
+        def finished(cost: float, future: Future) -> None:
+            with suppress(CancelledError):
+                tick(cost)
+
+        def submit(job: Job) -> Future[Path]:
+            self._cache.pin(self._lease, job.key)
+            if not self.remote:
+                return pool.submit(self._run, job, tick)
+            futures.append(future := self._courier.submit(job))
+            future.add_done_callback(partial(finished, job.cost))
+            return future
+
+        try:
+            yield submit
+        except OSError as error:
+            raise self._unwritable(self.workspace, error) from None
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            for future in futures:
+                future.cancel()
 
     def _run(self, job: Job, tick: Tick) -> Path:
         done = 0.0
@@ -96,6 +163,20 @@ class Runner:
             done += share
             tick(share * job.cost)
 
-        output = job.run(self.workspace, advance)
+        output = job.run(self.workspace, self._lease, advance)
         advance(max(1 - done, 0))
         return output
+
+    @staticmethod
+    def _unwritable(folder: Path, error: OSError) -> LexshiftError:
+        return LexshiftError(
+            f"Cannot write to the cache, {folder}: {error.strerror or error}. Free space, or give "
+            "--cache another folder. The same command goes on from the jobs that finished."
+        )
+
+
+def _result(future: Future[Path]) -> Path:
+    # An endless wait is deaf to Ctrl-C on Windows, and anywhere once Polars handles the signal.
+    while not future.done():
+        wait([future], timeout=0.1)
+    return future.result()

@@ -17,6 +17,19 @@ from lexshift.vectors.usage import Learnt, Metric, bundles, context_vectors
 _USES = 600  # of a word in each of two periods
 _BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
 _BATCH = 32  # words
+_PART = 3_000_000  # uses in one job
+
+
+def _quota(periods: Sequence[Selection]) -> int:
+    return max(2 * _USES // len(periods), _USES // 4)
+
+
+def in_parts(periods: Sequence[Selection], ids: np.ndarray) -> list[np.ndarray]:
+    """Words for jobs with like numbers of uses. Each job passes over all the text."""
+    uses = np.cumsum(sum(np.minimum(period.counts[ids], _quota(periods)) for period in periods))
+    count = max(min(len(ids) // 2000 + 1, 8) * 2, uses[-1] // _PART + 1)
+    cuts = np.searchsorted(uses, uses[-1] * np.arange(1, count) / count)
+    return [part for part in np.split(ids, cuts) if len(part)]
 
 
 @dataclass
@@ -24,13 +37,14 @@ class _OverUses(Job):
     periods: Sequence[Selection]
     ids: np.ndarray
     source: Path  # the output of the job before
+    memory = 150 * _PART
 
     def inputs(self) -> object:
         periods = [(period.key, period.grouping) for period in self.periods]
         return periods, self.ids.tolist(), self.source.name
 
     def _uses(self) -> Uses:
-        return sample_uses(self.periods, self.ids, max(2 * _USES // len(self.periods), _USES // 4))
+        return sample_uses(self.periods, self.ids, _quota(self.periods))
 
     def _batches(self, contexts: np.ndarray, tick: Tick) -> Iterator[tuple[np.ndarray, ...]]:
         """Rows of `ids` with their bundles. A word's padding depends on that word alone."""

@@ -15,8 +15,6 @@ from lexshift.vectors.kept import Kept
 from lexshift.vectors.space import Space
 from lexshift.vectors.word2vec import WordVectors
 
-_NEIGHBOURS = 50_000  # a word's neighbours are sought among this many of the first words
-
 
 class Given(Subject):
     """Where several spellings of a word have vectors, the first in the file stands for it."""
@@ -46,9 +44,7 @@ class Given(Subject):
             }
         )
         self.targets = self._rows["id"].drop_nulls().to_numpy() if entries else None
-        self.kept = Kept(
-            [np.union1d(space.ids[:_NEIGHBOURS], self.wanted()) for space in self.spaces]
-        )
+        self.kept = Kept([space.ids for space in self.spaces])
 
     def shared(self) -> np.ndarray:
         return np.intersect1d(self.spaces[0].ids, self.spaces[1].ids)

@@ -12,7 +12,7 @@ import polars as pl
 from lexshift.corpus.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.jobs.runner import Runner
-from lexshift.jobs.training import Train
+from lexshift.jobs.training import Train, train_all
 from lexshift.methods.listing import reportable
 from lexshift.settings import Judging, Options, Training
 from lexshift.vectors.kept import Kept
@@ -87,7 +87,7 @@ class Study(Subject):
             for each in settings
             for side, period in enumerate((self.old, self.new))
         ]
-        outputs = self.runner.run("Training", jobs)
+        outputs = train_all(self.runner, jobs)
         for old, new in zip(outputs, outputs, strict=True):
             yield Space.load(old), Space.load(new)
             self.runner.discard(old)

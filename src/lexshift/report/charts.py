@@ -158,7 +158,7 @@ def word_charts(found: dict[str, Any]) -> dict[str, Spec]:
 def _path(x: Spec) -> list[Spec]:
     def layer(label: str, mark: Spec, y: str, **more: Spec) -> Spec:
         scale = {"domain": ["distance, with 95% interval", "noise"], "range": [_LINE, "#e6a817"]}
-        colour = {"datum": label, "scale": scale, "title": None}
+        colour = {"datum": label, "scale": scale, "title": None, "legend": {"symbolOpacity": 1}}
         return {
             "mark": mark,
             "encoding": {"x": x, "y": field(y, "Distance"), "color": colour, **more},

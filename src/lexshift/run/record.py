@@ -35,7 +35,7 @@ def describe_text(corpora: Scanned, periods: Periods) -> dict[str, Any]:
                 "formats": dict(source.formats),
                 "fingerprint": fingerprint,
             }
-            for source, fingerprint in zip(corpora.sources, corpora.fingerprints(), strict=True)
+            for source, fingerprint in zip(corpora.sources, corpora.fingerprints, strict=True)
         ],
         "wording": vars(periods.texts[0].store.wording),
         "periods": periods.record(),

@@ -14,7 +14,7 @@ class Kept:
     """One pair in full, aligned; and from the first few replicates, the words in `ids`."""
 
     def __init__(self, ids: Sequence[np.ndarray] = ()) -> None:
-        self.ids = ids  # for each period
+        self.ids = ids  # for each period, commonest first
         self.replicates: list[list[np.ndarray]] = []  # unit vectors, in steps of 1/127
         self.aligned: list[Space] = []
 

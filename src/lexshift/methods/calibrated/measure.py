@@ -7,7 +7,8 @@ import numpy as np
 
 from lexshift.corpus.selection import Selection
 from lexshift.jobs.runner import Runner
-from lexshift.jobs.usage import Learn, Measure
+from lexshift.jobs.training import train_all
+from lexshift.jobs.usage import Learn, Measure, in_parts
 from lexshift.methods.calibrated.plan import Plan
 from lexshift.methods.study import Study
 from lexshift.vectors.align import Aligned, orthogonal
@@ -25,7 +26,7 @@ def model_distances(
     A pair gives two distances, because skip-gram gives a word an input and an output vector.
     """
     jobs = [plan.pooled, *(job for pair in plan.pairs for job in pair)]
-    outputs, distances = study.runner.run("Training", jobs), []
+    outputs, distances = train_all(study.runner, jobs), []
     pooled = next(outputs)
     for folders in zip(outputs, outputs, strict=True):
         spaces = [Space.load(folder) for folder in folders]
@@ -46,12 +47,11 @@ def learn(runner: Runner, periods: Sequence[Selection], pooled: Path, words: np.
     return metric
 
 
-def in_parts(ids: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(ids, min(len(ids) // 1000 + 2, 16, len(ids)))
-
-
 def use_statistics(study: Study, metric: Path, ids: np.ndarray) -> dict[str, np.ndarray]:
-    jobs = [Measure((study.old, study.new), part, metric) for part in in_parts(ids)]
+    jobs = [
+        Measure((study.old, study.new), part, metric)
+        for part in in_parts((study.old, study.new), ids)
+    ]
     outputs = study.runner.run("Testing words", jobs)
     columns = np.concatenate([np.load(output / "statistics.npy") for output in outputs]).T
     return dict(zip(STATISTICS, columns, strict=True))

@@ -11,10 +11,11 @@ from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.jobs.runner import Runner
-from lexshift.jobs.usage import Follow
+from lexshift.jobs.training import train_all
+from lexshift.jobs.usage import Follow, in_parts
 from lexshift.methods.calibrated.advice import FEW_GROUPS, advise
 from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
-from lexshift.methods.calibrated.measure import in_parts, learn
+from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.calibrated.plan import Plan, plan_training
 from lexshift.methods.listing import reportable
 from lexshift.methods.study import Findings
@@ -58,10 +59,10 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     modelled = _modelled(plan, common, periods.names, options[Training])
 
     replicates = [[models[number] for number in modelled] for models in plan.pairs]
-    outputs = runner.run("Training", [plan.pooled, *(job for jobs in replicates for job in jobs)])
+    outputs = train_all(runner, [plan.pooled, *(job for jobs in replicates for job in jobs)])
     pooled, *folders = outputs
     metric = learn(runner, texts, pooled, common)
-    jobs = [Follow(texts, part, metric, periods.witnesses, fewest) for part in in_parts(ids)]
+    jobs = [Follow(texts, part, metric, periods.witnesses, fewest) for part in in_parts(texts, ids)]
     parts = [np.load(out / "course.npz").values() for out in runner.run("Following words", jobs)]
     course = Course(*map(np.concatenate, zip(*parts, strict=True)))
 

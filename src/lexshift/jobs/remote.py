@@ -1,0 +1,88 @@
+"""Handing a job to another process, which shares the cache's file system."""
+
+import io
+import pickle
+import tempfile
+from concurrent.futures import CancelledError, Executor, Future
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from lexshift.corpus.shard import read_frame
+from lexshift.errors import LexshiftError
+from lexshift.jobs.job import Job, code_version
+
+_LARGE = 2**16  # bytes
+
+
+class Courier:
+    """Only a job's outline travels through the executor. Its arrays and text go as files."""
+
+    def __init__(self, executor: Executor, workspace: Path, lease: Path) -> None:
+        self._executor, self._workspace, self._lease = executor, workspace, lease
+        self._arrays: dict[int, tuple[np.ndarray, str]] = {}  # Many jobs share one.
+
+    def submit(self, job: Job) -> Future[Path]:
+        frames: list[str] = []
+
+        def as_file(value: Any) -> str | None:
+            if isinstance(value, pl.DataFrame):
+                with self._new_file(".arrow") as out:
+                    value.write_ipc(out)
+                frames.append(out.name)
+                return out.name
+            if not isinstance(value, np.ndarray) or value.nbytes < _LARGE:
+                return None
+            if id(value) not in self._arrays:
+                with self._new_file(".npy") as out:
+                    np.save(out, value)
+                self._arrays[id(value)] = value, out.name
+            return self._arrays[id(value)][1]
+
+        def clean_up(future: Future) -> None:
+            for name in frames:
+                Path(name).unlink(missing_ok=True)
+
+        class Packer(pickle.Pickler):
+            def persistent_id(self, value: Any) -> str | None:
+                return as_file(value)
+
+        Packer(outline := io.BytesIO()).dump(job)
+        where = self._workspace, self._lease, code_version()
+        future = self._executor.submit(_run, outline.getvalue(), *where)
+        future.add_done_callback(clean_up)
+        return future
+
+    def _new_file(self, suffix: str) -> Any:
+        return tempfile.NamedTemporaryFile(dir=self._lease, suffix=suffix, delete=False)
+
+
+def check_worker(lease: Path, version: str) -> None:
+    if not lease.is_dir():
+        raise LexshiftError(
+            f"A worker cannot see {lease.parents[1]}. Give --cache a folder that all machines "
+            f"share."
+        )
+    if version != code_version():
+        raise LexshiftError(
+            "A worker has another version of lexshift, NumPy, Numba or Polars. Start the workers "
+            "from the same environment."
+        )
+
+
+class _Unpacker(pickle.Unpickler):
+    def persistent_load(self, name: str) -> Any:
+        return np.asarray(np.load(name, "c")) if name.endswith(".npy") else read_frame(Path(name))
+
+
+def _run(outline: bytes, workspace: Path, lease: Path, version: str) -> Path:
+    def tick(share: float) -> None:
+        if not lease.is_dir():  # The run has ended.
+            raise CancelledError
+
+    check_worker(lease, version)
+    threadpool_limits(1, user_api="blas")
+    return _Unpacker(io.BytesIO(outline)).load().run(workspace, lease, tick)

@@ -1,0 +1,125 @@
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from multiprocessing import get_context
+
+import pytest
+from distributed import Client
+
+import lexshift
+from lexshift.jobs import cluster
+from lexshift.jobs.job import code_version
+from lexshift.jobs.remote import check_worker
+from lexshift.settings import Machine
+
+SETTINGS = {"dim": 32, "epochs": 40, "quiet": True, "no_cache": True}
+HIDDEN = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@pytest.fixture(scope="module")
+def local(periods, tmp_path_factory):
+    lexshift.compare(*periods, **SETTINGS).save(folder := tmp_path_factory.mktemp("local"))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    """A scheduler and two worker processes on loopback."""
+    file = tmp_path_factory.mktemp("dask") / "scheduler.json"
+    roles = [["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * 2]
+    line = ["--scheduler-file", file, *HIDDEN]
+    processes = [
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *role, *line], stderr=subprocess.DEVNULL, cwd=file.parent
+        )
+        for role in roles
+    ]
+    try:
+        with Client(scheduler_file=file, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=60)
+            yield client, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def test_a_dask_client_gives_the_local_result(periods, local, dask):
+    result = lexshift.compare(*periods, executor=dask[0], **SETTINGS)
+    assert result.table.equals(lexshift.load(local).table)
+
+
+def test_a_worker_is_killed_midway(periods, local, dask, tmp_path):
+    client, workers = dask
+    line = [
+        "compare",
+        *periods,
+        "-o",
+        tmp_path,
+        "--dim",
+        "32",
+        "--epochs",
+        "40",
+        "--cache",
+        tmp_path,
+    ]
+    run = subprocess.Popen(
+        [sys.executable, "-m", "lexshift", *line, "--cluster", client.scheduler.address]
+    )
+    while not (list(tmp_path.glob("*/train-*")) and all(client.processing().values())):
+        assert run.poll() is None
+        time.sleep(0.01)
+    workers[0].kill()
+    assert run.wait(timeout=120) == 0
+    assert (tmp_path / "changes.csv").read_bytes() == (local / "changes.csv").read_bytes()
+
+
+def test_any_executor_will_do(periods, local):
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        result = lexshift.compare(*periods, executor=pool, **SETTINGS)
+    assert result.table.equals(lexshift.load(local).table)
+
+
+def test_workers_are_checked(tmp_path):
+    with pytest.raises(lexshift.LexshiftError, match="all machines share"):
+        check_worker(tmp_path / "elsewhere", code_version())
+    with pytest.raises(lexshift.LexshiftError, match="another version"):
+        check_worker(tmp_path, "older")
+
+
+def test_bad_clusters(periods, monkeypatch):
+    with pytest.raises(lexshift.LexshiftError, match="Cannot reach"):
+        lexshift.compare(*periods, cluster="slrum")
+    monkeypatch.setattr(shutil, "which", lambda program: None)
+    with pytest.raises(lexshift.LexshiftError, match="needs qsub"):
+        lexshift.compare(*periods, cluster="pbs")
+
+
+@pytest.mark.parametrize(
+    ("system", "submit", "cancel"),
+    [
+        ("slurm", "sbatch", "scancel"),
+        ("pbs", "qsub", "qdel"),
+        ("sge", "qsub", "qdel"),
+        ("lsf", "bsub", "bkill"),
+    ],
+)
+def test_batch_workers_are_closed_to_others(system, submit, cancel, tmp_path, monkeypatch):
+    for program in (submit, cancel, "lsid"):
+        (tmp_path / program).write_text("#!/bin/sh\necho 101.0\n")
+        (tmp_path / program).chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    options = ["queue=short", 'scheduler_options={"host": "127.0.0.1"}']
+    with ExitStack() as exits:
+        started = cluster._batch_cluster(
+            Machine(cluster=system, cluster_option=options), 1, tmp_path, exits
+        )
+        script, scheduler = started.job_script(), started.scheduler
+        assert scheduler.address.startswith("tls://") and scheduler.security.require_encryption
+        assert {s.getsockname()[0] for s in scheduler.http_server._sockets.values()} == {
+            "127.0.0.1"
+        }
+        assert "short" in script and f"--tls-key {tmp_path}" in script
