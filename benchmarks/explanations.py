@@ -106,7 +106,7 @@ def change_points(data: Data) -> None:
     heading("UN corpus by decade, three seeds", "dates", "planted", "found within one period",
             "in the very period", "called changed", "words with a change point")  # fmt: skip
     with corpus("un", data) as text:
-        for shuffle, plant in ((True, True), (False, True), (True, False)):
+        for shuffle, plant in ((False, True), (True, False)):
             table = pl.concat(follow(text, seed, shuffle, plant) for seed in SEEDS)
             ours = table.drop_nulls("planted")
             miss = (ours["found"] - ours["planted"]).abs().fill_null(99)

@@ -122,7 +122,7 @@ def plant_over_time(
 ) -> tuple[list[Selection], dict[int, int]]:
     """Plant twelve words from each of five periods on. Returns each word's period too."""
     cuts: dict[int, int] = {}
-    for cut in range(2, 7):
+    for cut in range(3, 8):
         old, new = (sum(side[1:], side[0]) for side in (texts[:cut], texts[cut:]))
         case = plant(old, new, random, 12, list(cuts))
         texts = [Selection(case.new.store, text.sentences, text.groups) for text in texts]

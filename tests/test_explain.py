@@ -155,11 +155,11 @@ def test_the_word_is_marked_in_phrases_elisions_and_lemmas(tmp_path):
         old, new, targets=["anno", "climate change"], method="random", quiet=True
     )
     assert result.concordance("anno").select("left", "word", "right").rows()[:2] == [
-        ("Dell'", "anno", "scorso."),
+        ("Dell'", "anno", " scorso."),
         ("«", "Anno", "!»"),
     ]
     assert result.concordance("Climate Change").row(0)[3:] == (
-        "The",
+        "The ",
         "Climate change",
         ", we said.",
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lexshift.comparison import compare_texts, compare_vectors, follow_texts
+from lexshift.comparison import compare_vectors, study_texts
 from lexshift.corpus.source import Corpus, name_of
 from lexshift.errors import LexshiftError
 from lexshift.inspection import Inspection, inspect_corpora
@@ -55,7 +55,7 @@ def compare(
             "Only one of the inputs holds vectors. Give two sets of vectors, or only texts."
         )
     method = {"method": settings.get("method") or "calibrated"}
-    return compare_texts(corpora, targets, Options(settings | method, *COMPARE))
+    return study_texts("compare", corpora, targets, Options(settings | method, *COMPARE))
 
 
 def timeline(*corpora: Corpus, targets: Targets | None = None, **settings: Any) -> Result:
@@ -70,7 +70,7 @@ def timeline(*corpora: Corpus, targets: Targets | None = None, **settings: Any) 
         raise LexshiftError(
             "A timeline needs periods. Give --every, --periods or a corpus for each."
         )
-    return follow_texts(corpora, targets, options)
+    return study_texts("timeline", corpora, targets, options)
 
 
 def inspect(*corpora: Corpus, targets: Targets | None = None, **settings: Any) -> Inspection:

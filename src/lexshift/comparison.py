@@ -7,9 +7,11 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from lexshift.agreement import beside, earlier_table
 from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.design.where import some
 from lexshift.corpus.lists import read_entries
+from lexshift.corpus.readers.wug import marked_words
 from lexshift.errors import LexshiftError
 from lexshift.explain.evidence import neighbour_table, word_table
 from lexshift.gathering import finish, gather, keeper
@@ -23,6 +25,7 @@ from lexshift.methods.calibrated.timeline import (
     turning_points,
 )
 from lexshift.methods.chance import coin_toss
+from lexshift.methods.contextual import contextual
 from lexshift.methods.given import Given
 from lexshift.methods.ranking import cca_ranking
 from lexshift.methods.study import Study
@@ -30,7 +33,18 @@ from lexshift.methods.words import full_table, target_rows
 from lexshift.opening import Opened, Targets, short_names
 from lexshift.result import Result
 from lexshift.run.record import describe_text, describe_vectors, provenance
-from lexshift.settings import COMPARE, Design, Judging, Machine, Options, Training, Wording, flag
+from lexshift.settings import (
+    COMPARE,
+    Design,
+    Judging,
+    Machine,
+    Opinion,
+    Options,
+    Training,
+    Wording,
+    flag,
+)
+from lexshift.vectors.encoder import identify
 from lexshift.vectors.kept import Kept
 from lexshift.vectors.word2vec import WordVectors
 
@@ -40,16 +54,25 @@ METHODS: dict[str | None, Any] = {
     "cca-bin": cca_bin,
     "cca-ranking": cca_ranking,
     "random": coin_toss,
+    "contextual": contextual,
 }
 
 
-def compare_texts(corpora: Sequence[Any], targets: Targets | None, options: Options) -> Result:
+def study_texts(
+    command: str, corpora: Sequence[Any], targets: Targets | None, options: Options
+) -> Result:
+    """`command` is compare or timeline."""
+    if options[Judging].method == "contextual":
+        identify(options[Opinion].model)  # A missing model should not wait for the reading.
+        if targets is None and (earlier := earlier_table(options[Opinion])) is not None:
+            targets = earlier.drop_nulls("score")["word"].head(options[Opinion].top).to_list()
     with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(corpora, targets, options, runner)
         periods = opened.periods()
-        record = provenance("compare", options) | describe_text(opened.scanned, periods)
-        record["lists"] = opened.lists
-        return compare_periods(periods, opened.entries, record, options, runner)
+        record = provenance(command, options) | describe_text(opened.scanned, periods)
+        work = compare_periods if command == "compare" else follow_periods
+        entries = opened.entries or marked_words(periods.documents)
+        return work(periods, entries, record | {"lists": opened.lists}, options, runner)
 
 
 def compare_periods(
@@ -60,22 +83,23 @@ def compare_periods(
     runner: Runner,
 ) -> Result:
     rows, ids = _targets(periods, entries, options)
+    if ids is None and options[Judging].method == "contextual":
+        raise LexshiftError(
+            "--method contextual is too slow for a whole vocabulary. Give --targets, or --earlier "
+            "with a run whose top words to check."
+        )
     old, new = periods.texts
     study = Study(old, new, ids, options, runner, keeper(periods, ids, options))
     findings = METHODS[options[Judging].method](study)
     record |= {"method": findings.details, "notes": periods.notes + findings.notes}
     table = full_table(study, findings.table, rows)
+    if (earlier := earlier_table(options[Opinion])) is not None:
+        table, agreement = beside(table, earlier)
+        record["notes"].append(agreement)
     parts = gather(periods, table, study.kept, findings.metric, options, runner)
+    if findings.embeddings is not None:
+        parts["embeddings"] = findings.embeddings
     return finish(table, record, parts | _spaces(study.kept, old.store.vocabulary))
-
-
-def follow_texts(corpora: Sequence[Any], targets: Targets | None, options: Options) -> Result:
-    with Runner(options[Machine], options[Training].threads) as runner:
-        opened = Opened(corpora, targets, options, runner)
-        periods = opened.periods()
-        record = provenance("timeline", options) | describe_text(opened.scanned, periods)
-        record["lists"] = opened.lists
-        return follow_periods(periods, opened.entries, record, options, runner)
 
 
 def follow_periods(
@@ -126,9 +150,9 @@ def compare_vectors(
 ) -> Result:
     settings = settings | {"method": settings.get("method") or "ort-bin"}
     options = Options(settings, *COMPARE)
-    if options[Judging].method == "calibrated":
+    if (method := options[Judging].method) in ("calibrated", "contextual"):
         raise LexshiftError(
-            "The calibrated method needs the texts. For vectors, use --method ort-bin or cca-bin."
+            f"The {method} method needs the texts. For vectors, use --method ort-bin or cca-bin."
         )
     for group in (Design, Wording, Training):
         for name, value in vars(options[group]).items():

@@ -6,10 +6,13 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from lexshift.errors import LexshiftError
+
+FORMULA = r"^(\s*[=+\-@])"
 
 
 def check_free(folder: str | os.PathLike, names: Iterable[str], overwrite: bool) -> None:
@@ -41,7 +44,7 @@ def staged(folder: str | os.PathLike, names: Iterable[str], overwrite: bool) -> 
                 (folder / names[-1]).unlink(missing_ok=True)
             for name in names:
                 if Path(draft, name).exists():
-                    (folder / name).parent.mkdir(exist_ok=True)
+                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
                     Path(draft, name).replace(folder / name)
                 else:
                     (folder / name).unlink(missing_ok=True)
@@ -58,11 +61,11 @@ def staged_file(path: str | os.PathLike, overwrite: bool) -> Iterator[Path]:
         yield draft / path.name
 
 
-def write_spreadsheet(table: pl.DataFrame, path: Path) -> None:
+def write_spreadsheet(table: pl.DataFrame, path: Path, **dialect: Any) -> None:
     """Write CSV in which a cell that a spreadsheet would run as a formula starts with `'`."""
-    safe = table.with_columns(pl.col(pl.String).str.replace(r"^(\s*[=+\-@])", "'$1"))
+    safe = table.with_columns(pl.col(pl.String).str.replace(FORMULA, "'$1"))
     numbers = safe.with_columns(pl.col(pl.Float64).round_sig_figs(6))
-    path.write_bytes(numbers.write_csv().encode())
+    path.write_bytes(numbers.write_csv(**dialect).encode())
 
 
 def unused_name(path: Path) -> Path:

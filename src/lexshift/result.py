@@ -14,6 +14,7 @@ from lexshift.output import staged, write_spreadsheet
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.folder import FILES, Saved, write_changes, write_parts, write_record
 from lexshift.run.paths import long_table
+from lexshift.run.usages import write_usages
 from lexshift.settings import Wording
 
 if TYPE_CHECKING:
@@ -74,6 +75,19 @@ class Result(_Outcome):
         if full or corpora:
             return from_corpus(word, self.record, corpora)
         return from_sample(word, self.record, self._parts)
+
+    def export_uses(
+        self,
+        folder: str | os.PathLike,
+        words: Sequence[str],
+        count: int = 50,
+        overwrite: bool = False,
+    ) -> None:
+        """Write `count` uses of each word from each period, in the layout that DURel annotates."""
+        lines = {word: self.concordance(word) for word in (self._row(w)["word"][0] for w in words)}
+        write_usages(
+            lines, [period["name"] for period in self.record["periods"]], count, folder, overwrite
+        )
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
         from lexshift.report.page import write_report

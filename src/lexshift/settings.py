@@ -17,7 +17,7 @@ from lexshift.errors import LexshiftError
 UNITS = ("token", "lemma", "token+pos", "lemma+pos")
 FORMATS = ("text", "csv", "excel", "json", "parquet", "conllu", "vertical", "tei", "vectors")
 BATCH_SYSTEMS = ("slurm", "pbs", "sge", "lsf")
-METHODS = ("calibrated", "ort-bin", "cca-bin", "cca-ranking", "random")
+METHODS = ("calibrated", "ort-bin", "cca-bin", "cca-ranking", "random", "contextual")
 
 
 def flag(name: str) -> str:
@@ -164,6 +164,7 @@ class Training(Settings):
     )
 
 
+_TESTED, _CONTEXTUAL = ("calibrated", "contextual"), ("contextual",)
 _ALIGNED = ("ort-bin", "cca-bin", "cca-ranking")
 
 
@@ -202,13 +203,13 @@ class Judging(Settings):
         methods=("calibrated",),
     )
     false_discoveries: float = setting(
-        0.05, "`changed` needs a q-value below this.", within=(1e-9, 0.5), methods=("calibrated",)
+        0.05, "`changed` needs a q-value below this.", within=(1e-9, 0.5), methods=_TESTED
     )
     stable_below: float = setting(
         0.15,
         "`stable` rules out a distance above this.",
         within=(0.0, 1.0),
-        methods=("calibrated",),
+        methods=_TESTED,
     )
     hide_names: bool = setting(False, "Without targets, leave likely names out of the table.")
     min_uses: int = setting(
@@ -219,6 +220,32 @@ class Judging(Settings):
         "A score above this is changed. Default: the mean; cca-ranking the widest gap.",
         within=(0.0, 1e9),
         methods=(*_ALIGNED, "random"),
+    )
+
+
+@dataclass(frozen=True)
+class Opinion(Settings):
+    """A second opinion (--method contextual)"""
+
+    model: str | os.PathLike = setting(
+        "pierluigic/xl-lexeme", "A name on Hugging Face, or a folder.", methods=_CONTEXTUAL
+    )
+    pooling: str | None = setting(
+        None,
+        "marked is XL-LEXEME's way; target takes the word's own vectors. Default: by the model.",
+        choices=("marked", "target"),
+        methods=_CONTEXTUAL,
+    )
+    uses: int = setting(
+        100, "Uses of a word to embed, in each period.", within=(5, 300), methods=_CONTEXTUAL
+    )
+    earlier: str | os.PathLike | Any = setting(
+        None,
+        "A run to set beside this one. Its top words are the default targets.",
+        methods=_CONTEXTUAL,
+    )
+    top: int = setting(
+        20, "How many of the earlier run's words.", within=(1, 10**6), methods=_CONTEXTUAL
     )
 
 
@@ -259,7 +286,7 @@ class Machine(Settings):
 INSPECT = (Design, Reading, Wording, Machine)
 TRAIN = (Design, Reading, Wording, Training, Machine)
 STABILITY = (Design, Reading, Wording, Training, Alignment, Machine)
-COMPARE = (Judging, Keeping, *STABILITY)
+COMPARE = (Judging, Opinion, Keeping, *STABILITY)
 TIMELINE = (Judging, Keeping, *TRAIN)
 
 Group = TypeVar("Group", bound=Settings)
@@ -305,6 +332,6 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     return (
         f"a {type(value).__name__}"
-        if isinstance(value, Iterable) or hasattr(value, "lazy")
+        if isinstance(value, Iterable) or hasattr(value, "lazy") or hasattr(value, "table")
         else str(value)
     )

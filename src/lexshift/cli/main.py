@@ -29,6 +29,7 @@ from lexshift.settings import (
     Judging,
     Keeping,
     Machine,
+    Opinion,
     Training,
 )
 
@@ -58,7 +59,7 @@ def about(
 
 
 @app.command()
-@with_settings(Judging, Keeping, Training, Machine)
+@with_settings(Judging, Opinion, Keeping, Training, Machine)
 def demo(
     output: Folder = Path("lexshift-demo"), overwrite: Overwrite = False, **settings: Any
 ) -> None:
@@ -148,6 +149,19 @@ def explain(
         print(json.dumps(found.to_dict(), indent=2))
     else:
         show_explanation(found.to_dict())
+
+
+@app.command()
+def uses(
+    run: Annotated[Path, typer.Argument(help="A run folder.")],
+    words: Annotated[list[str], typer.Argument(help="Words of the run.")],
+    output: Folder,
+    count: Annotated[int, typer.Option(min=1, help="Uses from each period.")] = 50,
+    overwrite: Overwrite = False,
+) -> None:
+    """Export a random sample of words' uses, for annotation in DURel."""
+    lexshift.load(run).export_uses(output, words, count, overwrite)
+    say(f"Each word has a uses.csv under {output / 'data'}")
 
 
 @app.command()

@@ -91,6 +91,8 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
         columns["95%"] = digits("distance_low") + "-" + digits("distance_high")
     if "distance_low" in rows:
         columns["q"] = pl.col("q_value")
+    if "earlier_verdict" in rows:
+        columns["earlier"] = pl.col("earlier_verdict")
     if "rank_sd" in rows:
         columns |= {"sd": pl.col("rank_sd"), "se": pl.col("rank_se"), "angle": pl.col("angle")}
     shown = rows.select(**columns, old="count_old", new="count_new")

@@ -10,6 +10,7 @@ from numpy import uint64
 from lexshift.corpus.selection import Selection, spread_out
 from lexshift.corpus.spelling import Spelling
 from lexshift.corpus.store import Store
+from lexshift.corpus.uses import END, PERIOD, PLACE, START
 from lexshift.jit import kernel
 
 
@@ -64,6 +65,12 @@ def lots(text: Selection) -> np.ndarray:
     mixed *= uint64(0x9E3779B97F4A7C15)
     mixed >>= uint64(40)
     return mixed.astype(np.float32) / np.float32(2**24)
+
+
+def use_keys(rows: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+    """Numbers that tell a word's uses apart, the same in a store and in any excerpt of it."""
+    keys = (rows[:, PERIOD] << 24) + (drawn * 2**24).astype(np.int64)
+    return (((keys << 12) + rows[:, END] - rows[:, START]) << 12) + rows[:, PLACE] - rows[:, START]
 
 
 def draw(

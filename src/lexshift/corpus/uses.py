@@ -26,8 +26,10 @@ class Uses:
 
     def without_echoes(self, tokens: np.ndarray) -> "Uses":
         """Each repeated phrase once."""
-        fresh = _fresh(tokens, self.rows, self.firsts)
-        return Uses(self.rows[fresh], np.append(0, np.cumsum(fresh))[self.firsts])
+        return self.where(_fresh(tokens, self.rows, self.firsts))
+
+    def where(self, kept: np.ndarray) -> "Uses":
+        return Uses(self.rows[kept], np.append(0, np.cumsum(kept))[self.firsts])
 
 
 def sample_uses(periods: Sequence[Selection], ids: np.ndarray, most: int) -> Uses:
@@ -35,6 +37,10 @@ def sample_uses(periods: Sequence[Selection], ids: np.ndarray, most: int) -> Use
 
     A word's sample depends on the text alone: not on a seed, nor on the other words.
     """
+    return find_uses(periods, ids, most).without_echoes(periods[0].store.tokens)
+
+
+def find_uses(periods: Sequence[Selection], ids: np.ndarray, most: float = np.inf) -> Uses:
     store = periods[0].store
     slots = np.full(len(store.vocabulary), -1, np.int32)
     slots[ids] = np.arange(len(ids))
@@ -50,7 +56,7 @@ def sample_uses(periods: Sequence[Selection], ids: np.ndarray, most: int) -> Use
     firsts = np.append(0, np.cumsum(cursors))
     cursors[:] = firsts[:-1]
     visit(rows := np.empty((firsts[-1], 6), np.int64))
-    return Uses(rows, firsts).without_echoes(store.tokens)
+    return Uses(rows, firsts)
 
 
 @numba.njit(inline="always")

@@ -17,7 +17,16 @@ from lexshift.vectors.kept import Kept
 from lexshift.vectors.usage import Learnt
 
 Tables = Mapping[str, Any]
-TEXT_TABLES = ("documents", "sentences", "text", "pieces", "phrases", "contexts", "metric")
+TEXT_TABLES = (
+    "embeddings",
+    "documents",
+    "sentences",
+    "text",
+    "pieces",
+    "phrases",
+    "contexts",
+    "metric",
+)
 
 _SAMPLE_WORDS = 12_000_000
 _USES = 600  # of a word over all periods
@@ -124,7 +133,7 @@ def _source(columns: list[str]) -> pl.Expr:
     )
     file = pl.col(FILE).str.extract(r"[^/]+$", 0)
     place = pl.concat_str(file, part, separator=", ", ignore_nulls=True)
-    work = pl.coalesce(first_of("title", "id", "doc_id", "url"), place)
+    work = pl.coalesce(first_of("title", "id", "doc_id", "identifier", "url"), place)
     who = first_of("author", "speaker", "president")
     return pl.concat_str(who, work, separator=", ", ignore_nulls=True)
 

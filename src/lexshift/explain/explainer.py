@@ -58,10 +58,9 @@ class Explainer:
         found |= {"senses": [], "examples_old": [], "examples_new": []}
         senses = None
         if self._sample and len(uses):
-            uses = self._sample.distinct(uses)
+            uses, vectors = self._sample.embedded(uses, word)
             later = uses[:, PERIOD] >= cut
-            if self._sample.learnt:
-                vectors = self._sample.learnt.embed(self._sample.tokens, uses)
+            if vectors is not None:
                 senses = group_uses(vectors, later, uses[:, GROUP])
                 found["senses"] = self._senses(row, uses, later, senses)
             lean = senses.lean if senses else np.zeros(len(uses))

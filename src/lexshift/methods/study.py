@@ -25,6 +25,7 @@ class Findings:
     details: dict[str, Any] = field(default_factory=dict)  # for run.json
     notes: list[str] = field(default_factory=list)  # for the reader
     metric: Path | None = None  # the output of `Learn`, if the method needed one
+    embeddings: pl.DataFrame | None = None  # `id`, `use` and `vector`, from a contextual model
 
 
 class Subject(ABC):

@@ -19,6 +19,7 @@ COLUMNS = {
     "word": "Word",
     "verdict": "Verdict",
     "change_point": "When",
+    "earlier_verdict": "Earlier run",
     "score": "Score",
     "distance": "Distance",
     "q_value": "q",

@@ -24,7 +24,7 @@ def findings(table: pl.DataFrame, record: dict[str, Any]) -> str:
     opening = f"Of the {judged:,} {what} that could be judged, {changed:,}"
     if settings["method"] == "random":
         return f"{opening} were called changed by the toss of a coin. This run is a baseline."
-    if settings["method"] != "calibrated":
+    if settings["method"] not in ("calibrated", "contextual"):
         return (
             f"{opening} moved further than the threshold of {settings['method']}. That method "
             "ranks words, and does not test whether a change is more than chance."
@@ -33,7 +33,7 @@ def findings(table: pl.DataFrame, record: dict[str, Any]) -> str:
     return (
         f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
         f"the evidence rules out a large change. For {unclear:,}, it cannot tell."
-    )
+    ) + f" {record['notes'][-1]}" * ("agree" in table)
 
 
 def methods(record: dict[str, Any]) -> str:
@@ -60,7 +60,9 @@ def methods(record: dict[str, Any]) -> str:
     )
     if not record["method"]:
         return opening
-    describe = _calibrated if settings["method"] == "calibrated" else _papers
+    describe = {"calibrated": _calibrated, "contextual": _contextual}.get(
+        settings["method"], _papers
+    )
     return f"{opening} {describe(record)}"
 
 
@@ -86,6 +88,20 @@ def _calibrated(record: dict[str, Any]) -> str:
         f"distance between its mean contexts exceeds {settings['stable_below'] / 2:g}. We call it "
         "stable if its drift is at most 2 and the 95% jackknife interval of that distance lies "
         f"below {settings['stable_below']:g}. Senses are groups of uses found by a mixture model."
+    )
+
+
+def _contextual(record: dict[str, Any]) -> str:
+    settings, method = record["settings"], record["method"]
+    return (
+        f"We embedded about {settings['uses']} uses of each word from each period, where it had so "
+        f"many, with the model {method['model']}. A word's score joins its average pairwise "
+        f"distance "
+        f"and its prototype distance, as a robust z-score among {method['controls']} control words "
+        "matched by frequency. We tested for a difference by a permutation test over documents "
+        "(three-moment approximation), with the Benjamini-Hochberg correction over the targets. We "
+        f"call a word changed if q < {settings['false_discoveries']:g} and its score exceeds 2, "
+        f"unless its distance is below {settings['stable_below'] / 2:g}."
     )
 
 

@@ -16,7 +16,7 @@ from lexshift.output import write_spreadsheet
 FORMAT = 1
 _TABLES = (
     "table words stretches neighbours cuts paths documents sentences text pieces phrases "
-    "contexts metric"
+    "contexts metric embeddings"
 )
 _PARTS = {name: f"data/{name}.parquet" for name in _TABLES.split()} | {
     "explanations": "data/explanations.json",

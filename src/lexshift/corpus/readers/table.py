@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import polars as pl
 
 from lexshift.corpus.passages import COLUMN, FILE, TEXT
+from lexshift.corpus.readers import wug
 from lexshift.errors import LexshiftError, NotText
 
 LARGEST_RECORD = 2**26  # characters in one row or record: twenty times War and Peace
@@ -116,12 +117,14 @@ def passages(
             lengths = {column: length or 0 for column, length in words.row(0, named=True).items()}
             text = _text_column(lengths, label, wanted, alone)
             long = [column for column, length in lengths.items() if length > 50]
-        yield frame.select(
+        found = frame.select(
             pl.exclude(text, *long),
             (pl.col(text) if text in frame else pl.lit("")).alias(TEXT),
             pl.lit(name).alias(FILE),
             pl.lit(text).alias(COLUMN),
         )
+        usages = text == "context" and wug.COLUMNS.issubset(frame.columns)
+        yield wug.tagged(found.drop("^context_.*$"), label) if usages else found
 
 
 _WORD = r"\p{Han}|[\p{L}\p{M}]{1,15}"

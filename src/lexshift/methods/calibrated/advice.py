@@ -8,6 +8,8 @@ import polars as pl
 from lexshift.corpus.selection import Selection
 from lexshift.settings import Judging
 
+# A name, the text, that without repeats, and the part that was trained on.
+Period = tuple[str, Selection, Selection, Selection]
 _BANDS = (20, 100, 500)  # uses in the thinner period
 FEW_GROUPS = 10
 
@@ -23,14 +25,11 @@ def share_of_uses(distance: np.ndarray) -> np.ndarray:
 
 def advise(
     judging: Judging,
-    periods: Sequence[tuple[str, Selection, Selection, Selection]],
+    periods: Sequence[Period],
     table: pl.DataFrame,
     wanted: np.ndarray,
 ) -> tuple[dict, list[str]]:
-    """A period is its name, its text, that without repeats, and the part that was trained on.
-
-    `table` has every measured word.
-    """
+    """`table` has every measured word."""
     bands = []
     for low in _BANDS:
         words = table.filter(pl.col("uses").is_between(low, 2 * low))
@@ -56,6 +55,11 @@ def advise(
             "`unclear`: the word drifted no more than is usual, or has too few uses to tell. More "
             "documents, longer periods or lemmatised text would narrow the intervals."
         )
+    return {"detectable": bands}, notes + period_notes(periods)
+
+
+def period_notes(periods: Sequence[Period]) -> list[str]:
+    notes = []
     if few := [name for name, whole, *_ in periods if whole.group_count < FEW_GROUPS]:
         notes.append(
             f"There are under {FEW_GROUPS} independent documents or groups in {', '.join(few)}: "
@@ -76,4 +80,4 @@ def advise(
             "author or work is spread over several blocks, as in shuffled sentences, its habits "
             "count as independent evidence, and q-values and intervals are too small."
         )
-    return {"detectable": bands}, notes
+    return notes

@@ -1,0 +1,188 @@
+"""The contextual method on DWUG EN and the English gold, and beside a plain transformers loop.
+
+The layer, the measure and the scales were chosen on every other word of DWUG EN, from the first.
+"""
+
+import tarfile
+import time
+
+import numpy as np
+import polars as pl
+from scipy.stats import rankdata, spearmanr, zscore
+from sklearn.metrics import adjusted_rand_score
+
+import lexshift
+from benchmarks.common import Data, heading, main, row
+from benchmarks.explanations import dwug_uses
+from lexshift.corpus.lists import read_gold
+from lexshift.corpus.uses import GROUP, PERIOD
+from lexshift.explain.lexicon import Lexicon
+from lexshift.explain.occurrences import Sample
+from lexshift.explain.senses import group_uses
+from lexshift.methods.contextual import measure
+from lexshift.vectors.encoder import REACH, Encoder
+
+BERT, SMALL = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
+MODELS = (BERT, "sentence-transformers/paraphrase-multilingual-mpnet-base-v2", SMALL)
+SETTINGS = {"method": "contextual", "quiet": True}
+
+
+def graded(data: Data) -> dict[str, float]:
+    with tarfile.open(data.folder / "dwug-en.tar.xz") as archive:
+        table = archive.extractfile("dwug_en/stats/opt/stats_groupings.csv").read()
+    return dict(
+        pl.read_csv(table, separator="\t").select("lemma", "change_graded").sort("lemma").rows()
+    )
+
+
+def rand_indices(result: lexshift.Result, words: list[str], clusters: dict[str, str]) -> np.ndarray:
+    """For each word, that of its senses and that of one group."""
+    lexicon, found = Lexicon(result._parts["words"], None), []
+    ids = lexicon.ids(pl.Series(words))
+    sample = Sample(result._parts, ids, lexicon.of("cutoffs", ids))
+    for word, uses in zip(ids, sample, strict=True):
+        uses, vectors = sample.embedded(uses, word)
+        groups = group_uses(vectors, uses[:, PERIOD] == 1, uses[:, GROUP]).members.argmax(axis=1)
+        truth = np.array([clusters.get(name, "") for name in sample.documents(uses)["source"]])
+        known = truth != ""
+        found.append(
+            [adjusted_rand_score(truth[known], each[known]) for each in (groups, 0 * groups)]
+        )
+    return np.array(found)
+
+
+def dwug(data: Data) -> None:
+    heading("DWUG EN", "model", "Spearman", "chosen on", "held out", "APD alone", "prototype alone",
+            "adjusted Rand", "held out", "one group", "changed")  # fmt: skip
+    gold, clusters = graded(data), dict(dwug_uses(data).select("identifier", "cluster").rows())
+    truth = np.array(list(gold.values()))
+    for model in MODELS:
+        result = lexshift.compare(
+            data.folder / "dwug-en.tar.xz", by="grouping", model=model, **SETTINGS
+        )
+        table, rand = result.table.sort("word"), rand_indices(result, list(gold), clusters)
+        assert table["word"].to_list() == list(gold)
+        parts = [
+            ("score", np.s_[:]),
+            ("score", np.s_[::2]),
+            ("score", np.s_[1::2]),
+            ("apd", np.s_[:]),
+            ("prototype_distance", np.s_[:]),
+        ]
+        row(
+            model.split("/")[1],
+            *(spearmanr(table[name][part], truth[part])[0] for name, part in parts),
+            *(rand[:, 0].mean(), rand[1::2, 0].mean(), rand[:, 1].mean()),
+            len(table.filter(verdict="changed")),
+        )
+
+
+def shuffled(data: Data) -> None:
+    uses, tables = (
+        dwug_uses(data).select("lemma", "grouping", "context", "indexes_target_token"),
+        [],
+    )
+    for seed in (1, 2, 3):
+        dealt = uses.with_columns(pl.col("grouping").shuffle(seed))
+        tables.append(
+            lexshift.compare(dealt, by="grouping", model=SMALL, uses=40, **SETTINGS).table
+        )
+    table = pl.concat(tables)
+    heading("DWUG EN, periods shuffled three times", "words", "p < 0.05", "changed")
+    row(len(table), (table["p_value"] < 0.05).sum(), len(table.filter(verdict="changed")))
+
+
+def combined(data: Data) -> None:
+    gold = dict(read_gold(data.gold("english", "graded")))
+    runs = {
+        "calibrated, on lemmas": lexshift.compare(*data.english_lemmas, targets=gold, quiet=True),
+        "contextual, BERT": lexshift.compare(*data.english, targets=gold, model=BERT, **SETTINGS),
+    }
+    ranks = {}
+    for name, result in runs.items():
+        scores = dict(result.table.select("target", pl.col("score").fill_null(-np.inf)).rows())
+        ranks[name] = rankdata([scores[word] for word in gold])
+    ranks["the mean of their ranks"] = sum(ranks.values())
+    truth, draws = (
+        np.array(list(gold.values())),
+        np.random.default_rng(0).integers(len(gold), size=(1000, len(gold))),
+    )
+    heading("English gold", "system", "Spearman", "95% interval")
+    for name, rank in ranks.items():
+        low, high = np.percentile([spearmanr(rank[d], truth[d])[0] for d in draws], (2.5, 97.5))
+        row(name, spearmanr(rank, truth)[0], f"{low:.2f} to {high:.2f}")
+
+
+def plain_loop(model, tokenizer, quotes: list) -> np.ndarray:
+    """Batches of 32 in the order given, whole contexts, all layers; the same layer is read."""
+    import torch
+
+    vectors, layer = [], round(model.config.num_hidden_layers * 2 / 3)
+    for start in range(0, len(quotes), 32):
+        some = quotes[start : start + 32]
+        batch = tokenizer(
+            ["".join(q) for q in some],
+            padding=True,
+            truncation=True,
+            return_tensors="pt",
+            return_offsets_mapping=True,
+        )
+        spans = batch.pop("offset_mapping")
+        with torch.inference_mode():
+            states = model(**batch, output_hidden_states=True).hidden_states[layer]
+        for (left, word, _), state, span in zip(some, states, spans, strict=True):
+            own = (span[:, 1] > len(left)) & (span[:, 0] < len(left + word))
+            vectors.append(state[own].mean(0).nan_to_num().numpy())
+    return np.array(vectors)
+
+
+def speed(data: Data) -> None:
+    from transformers import AutoModel, AutoTokenizer
+
+    uses = (
+        dwug_uses(data)
+        .sort("lemma", "grouping")
+        .filter(pl.int_range(pl.len()).shuffle(0).over("lemma", "grouping") < 25)
+    )
+    words, samples = [], []
+    for _, rows in uses.group_by("lemma", maintain_order=True):
+        spans = (tuple(map(int, span.split(":"))) for span in rows["indexes_target_token"])
+        words.append(
+            [(t[:a], t[a:b], t[b:]) for t, (a, b) in zip(rows["context"], spans, strict=True)]
+        )
+        samples.append(np.zeros((len(rows), 6), np.int64))
+        samples[-1][:, GROUP], samples[-1][:, PERIOD] = range(len(rows)), rows["grouping"] == "2"
+    ours, plain = (
+        Encoder(SMALL, None),
+        (AutoModel.from_pretrained(SMALL), AutoTokenizer.from_pretrained(SMALL)),
+    )
+
+    def trimmed(quotes: list) -> np.ndarray:
+        cut = [
+            (" ".join(a.split(" ")[-REACH - 1 :]), b, " ".join(c.split(" ")[: REACH + 1]))
+            for a, b, c in quotes
+        ]
+        return ours.embed(cut, lambda share: None)
+
+    heading(f"{len(uses):,} uses of DWUG EN, {SMALL}", "system", "uses a second", "Spearman")
+    for name, work in (
+        ("plain loop", lambda quotes: plain_loop(*plain, quotes)),
+        ("lexshift", trimmed),
+    ):
+        work(words[0])
+        began, raw = time.perf_counter(), list(map(work, words))
+        rate, found = (
+            len(uses) / (time.perf_counter() - began),
+            measure(raw, samples, np.ones(len(raw), bool))[0],
+        )
+        row(
+            name,
+            f"{rate:.0f}",
+            spearmanr(
+                zscore(found["apd"]) + zscore(found["distance"]), list(graded(data).values())
+            )[0],
+        )
+
+
+if __name__ == "__main__":
+    main(__doc__, {part.__name__: part for part in (dwug, shuffled, combined, speed)})

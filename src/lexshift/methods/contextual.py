@@ -1,0 +1,187 @@
+"""`contextual`: each use is embedded by a pretrained model, and set against control words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtr
+
+from lexshift.corpus.excerpt import Excerpt, draw, lots, use_keys
+from lexshift.corpus.quoting import Traced
+from lexshift.corpus.selection import Selection
+from lexshift.corpus.uses import GROUP, PERIOD, PLACE, SENTENCE, START, Uses, find_uses
+from lexshift.jobs.embedding import Embed
+from lexshift.methods.calibrated.advice import period_notes
+from lexshift.methods.calibrated.judge import BEYOND_DRIFT, CHANCE, NOTHING
+from lexshift.methods.calibrated.peers import q_values, standing
+from lexshift.methods.listing import word_like
+from lexshift.methods.study import Findings, Study
+from lexshift.settings import Judging, Opinion, Training
+from lexshift.vectors.encoder import REACH, Quote, identify
+from lexshift.vectors.space import cosine_distance, unit
+from lexshift.vectors.two_sample import STATISTICS, compare_periods
+from lexshift.vectors.usage import bundle_up
+
+_CONTROLS, _CONTROL_USES, _MATCHED = 60, 40, 40  # words; uses of each; those nearest in frequency
+_FEWEST_CONTROLS, _BUNDLES = 10, 48
+_IDENTITY = 0.4  # what a usual word's uses share, over what they do not
+
+
+def contextual(study: Study) -> Findings:
+    judging, periods = study.options[Judging], [p.without_repeats() for p in (study.old, study.new)]
+    opinion, targets = study.options[Opinion], study.wanted()
+    model, identity = identify(opinion.model)
+    if not len(targets):
+        return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
+    counts = np.array([period.counts for period in periods])
+    frequency = np.log(2 / (1 / np.maximum(counts, 1)).sum(axis=0))
+    controls = _controls(periods, frequency, study.options[Training].min_count)
+    samples = [
+        *_sample(periods, targets, opinion.uses),
+        *_sample(periods, controls, min(_CONTROL_USES, opinion.uses)),
+    ]
+    ids, peers = np.append(targets, controls), np.arange(len(samples)) >= len(targets)
+    usable = np.array([len(np.unique(rows[:, PERIOD])) == 2 for rows in samples])
+    ids, peers, samples = (
+        ids[usable],
+        peers[usable],
+        [s for s, ok in zip(samples, usable, strict=True) if ok],
+    )
+    if peers.all():
+        return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
+
+    jobs = [
+        Embed(model, identity, opinion.pooling, _quotes(periods[0], rows, word))
+        for rows, word in zip(samples, ids.tolist(), strict=True)
+    ]
+    raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
+    found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
+
+    table = _judge(found, frequency[ids], peers, judging).with_columns(id=ids).filter(~peers)
+    kept = [
+        pl.DataFrame({"use": _keys(periods[0], rows), "vector": _stored(its)}).with_columns(id=word)
+        for word, rows, its, peer in zip(ids.tolist(), samples, vectors, peers, strict=True)
+        if not peer
+    ]
+    notes = [
+        f"`changed`: the word's use differs beyond chance (q < {judging.false_discoveries:g}, over "
+        "the targets), and it moved more than control words of like frequency. `stable`: its "
+        f"distance is surely below {judging.stable_below:g}."
+    ]
+    if peers.sum() < _FEWEST_CONTROLS:
+        notes.append("The text has too few words to serve as controls, so none is called changed.")
+    named = zip(
+        ("the old period", "the new period"), (study.old, study.new), periods, periods, strict=True
+    )
+    details = {
+        "model": Path(model).name if Path(model).is_dir() else f"{model}@{identity[:8]}",
+        "controls": int(peers.sum()),
+    }
+    return Findings(table, details, notes + period_notes(list(named)), embeddings=pl.concat(kept))
+
+
+def _controls(periods: Sequence[Selection], frequency: np.ndarray, least: int) -> np.ndarray:
+    """Words spread evenly over the range of frequency. The corpus fixes them, not the targets."""
+    vocabulary, unit_ = periods[0].store.vocabulary["word"], periods[0].store.wording.unit
+    spread = np.minimum(periods[0].spread, periods[1].spread)
+    ids = np.flatnonzero(
+        (spread >= min(least, periods[0].group_count, periods[1].group_count))
+        & (frequency >= np.log(least))
+    )
+    ids = ids[word_like(vocabulary.gather(ids), unit_)]
+    ids = ids[np.argsort(-frequency[ids], kind="stable")][min(100, len(ids) // 4) :]  # less grammar
+    ranks = np.geomspace(100, 100 + max(len(ids) - 1, 0), _CONTROLS).round().astype(int) - 100
+    return np.unique(ids[ranks] if len(ids) > _CONTROLS else ids)
+
+
+def _sample(periods: Sequence[Selection], ids: np.ndarray, count: int) -> list[np.ndarray]:
+    """Each word's `Uses.rows`. They are among those that a run keeps to explain it."""
+    texts, cutoffs = draw(periods, [ids], count, 2**62)
+    uses, store = find_uses(texts, ids), periods[0].store
+    drawn = lots(Selection(store, uses.rows[:, SENTENCE], uses.rows[:, GROUP]))
+    own = drawn < cutoffs[uses.rows[:, PERIOD], store.tokens[uses.rows[:, PLACE]]]
+    found: Uses = uses.where(own).without_echoes(store.tokens)
+    return [found[word] for word in range(len(ids))]
+
+
+def _keys(text: Selection, rows: np.ndarray) -> np.ndarray:
+    return use_keys(rows, lots(Selection(text.store, rows[:, SENTENCE], rows[:, GROUP])))
+
+
+def _quotes(text: Selection, rows: np.ndarray, word: int) -> list[Quote]:
+    sentences, homes = np.unique(rows[:, SENTENCE], return_inverse=True)
+    traced, local = Traced(Excerpt.of(text.store, sentences)), rows.copy()
+    local[:, SENTENCE], local[:, PLACE] = (
+        homes,
+        traced.offsets[homes] + rows[:, PLACE] - rows[:, START],
+    )
+    quotes = traced.quotes(local, text.store.vocabulary["word"][word], REACH)
+    return [
+        (left.removeprefix("… "), form, right.removesuffix(" …")) for left, form, right in quotes
+    ]
+
+
+def _stored(vectors: np.ndarray) -> np.ndarray:
+    return np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True).clip(1e-9))).astype(
+        np.int8
+    )
+
+
+def measure(
+    raw: Sequence[np.ndarray], samples: Sequence[np.ndarray], peers: np.ndarray
+) -> tuple[pl.DataFrame, list[np.ndarray]]:
+    """Each word's distances and `STATISTICS`, and its vectors on the scale of `distance`.
+
+    A few axes dominate a model's vectors whatever the word, so each axis is standardised. And most
+    of a vector only says which word it is, so that part is shrunk. The peers set both scales.
+    """
+    usual = np.concatenate([raw[word] for word in np.flatnonzero(peers)])
+    centre, spread = usual.mean(axis=0), usual.std(axis=0) + 1e-6
+    vectors = [unit((each - centre) / spread) for each in raw]
+    means = np.array([each.mean(axis=0) for each in vectors])
+    shared = np.median((means[peers] ** 2).sum(axis=1)).clip(1e-6, 1)
+    excess = means * np.float32(1 - min(np.sqrt(_IDENTITY * (1 - shared) / shared), 1))
+    rows = list(map(_distances, vectors, excess, samples))
+    found = pl.DataFrame(rows, ["apd", "prototype_distance", *STATISTICS], orient="row")
+    return found, [each - its for each, its in zip(vectors, excess, strict=True)]
+
+
+def _distances(vectors: np.ndarray, excess: np.ndarray, rows: np.ndarray) -> list[float]:
+    sums, weights = (
+        np.zeros((2, _BUNDLES, len(excess)), np.float32),
+        np.zeros((2, _BUNDLES), np.float32),
+    )
+    bundle_up(vectors, rows, sums, weights)
+    old, new = sums.sum(axis=1) / weights.sum(axis=1)[:, None]
+    (statistics,) = compare_periods((sums - weights[..., None] * excess)[None], weights[None])
+    return [float(1 - old @ new), float(cosine_distance(old, new)), *statistics]
+
+
+def _judge(
+    found: pl.DataFrame, frequency: np.ndarray, peers: np.ndarray, judging: Judging
+) -> pl.DataFrame:
+    enough = peers.sum() >= _FEWEST_CONTROLS
+
+    def z(values: np.ndarray) -> np.ndarray:
+        return np.nan_to_num(standing(values, frequency, peers | (not enough), _MATCHED))
+
+    # `distance` is the prototype distance without its noise, so samples of any size compare.
+    apd, distance = (found[name].to_numpy() for name in ("apd", "distance"))
+    score = z(z(apd) + z(distance))
+    p = np.nan_to_num(ndtr(-found["evidence"].to_numpy()), nan=1)
+    q = q_values(p, ~peers)
+    changed = enough & (q < judging.false_discoveries) & (score > BEYOND_DRIFT)
+    changed &= distance > judging.stable_below / 2
+    stable = (found["distance_high"].to_numpy() < judging.stable_below) & (score <= BEYOND_DRIFT)
+    return found.select(
+        pl.col("distance", "distance_low", "distance_high").clip(0, 2),
+        "apd",
+        "prototype_distance",
+        verdict=np.select([changed, stable], ["changed", "stable"], "unclear"),
+        score=score,
+        noise=CHANCE * pl.col("noise"),
+        q_value=q,
+        p_value=p,
+        evidence_z="evidence",
+    ).fill_nan(None)
