@@ -3,6 +3,7 @@
 python bootstrap.py demo [OPTIONS]
 python bootstrap.py test [PYTEST OPTIONS]
 python bootstrap.py check
+python bootstrap.py contextual    (adds PyTorch, so that its tests run too)
 """
 
 import hashlib
@@ -18,6 +19,7 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 TASKS = {
     "demo": ("", [["lexshift", "demo"]]),
     "test": ("[dev]", [["pytest"]]),
+    "contextual": ("[dev,contextual]", []),
     "check": ("[dev]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
 }
 
@@ -34,7 +36,8 @@ def install(extras: str) -> None:
     done = VENV / f"installed-{hashlib.sha256(wanted + bytes(ROOT)).hexdigest()[:12]}{extras}"
     if not done.exists():
         print(f"Installing into {VENV}", flush=True)
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+        if not PYTHON.exists():
+            venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         run("pip", "install", "--quiet", "-c", "requirements.lock", "-e", f".{extras}")
         done.touch()
 

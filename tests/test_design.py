@@ -153,3 +153,14 @@ def test_inspect_from_the_command_line(cli, tmp_path):
     shown = cli(*run).stdout
     for part in ("1 csv file", "The [bold]Plane!", "the bold plane", "have no date", "column text"):
         assert part in shown
+
+
+def test_dates_saved_as_a_spreadsheets_count_of_days():
+    def periods(*dates):
+        corpus = pl.DataFrame({"date": dates, "text": "some words stand here"})
+        found = lexshift.inspect(corpus, split="1990-01-01", quiet=True).record["periods"]
+        return [period["documents"] for period in found]
+
+    assert periods("1899-05-01", "807", "32873", "32874.5") == [3, 1]
+    with pytest.raises(lexshift.LexshiftError, match="807 among exact dates"):
+        periods("1899-05-01", "1995-05-01", "807")

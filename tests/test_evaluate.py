@@ -89,3 +89,15 @@ def test_a_broken_gold_line_is_named(tmp_path, text):
 def test_targets_as_people_save_them(tmp_path, name, text):
     (tmp_path / name).write_bytes(text.encode())
     assert read_entries(tmp_path / name) == ["term", "plane"]
+
+
+@pytest.mark.parametrize("value", ["NaN", "n/a", "", "#DIV/0!", "about 0.5"])
+def test_a_broken_first_line_is_no_header(tmp_path, value):
+    (tmp_path / "gold.txt").write_text(f"plane\t{value}\nbag\t1\ntree\t0\n")
+    with pytest.raises(LexshiftError, match="Line 1 of"):
+        read_gold(tmp_path / "gold.txt")
+
+
+def test_wide_digits_and_a_row_of_totals(tmp_path):
+    (tmp_path / "gold.txt").write_text("plane\t０．５\nbag\t1\nTotal\t1.5\n", "utf-8")
+    assert read_gold(tmp_path / "gold.txt") == [("plane", 0.5), ("bag", 1.0)]

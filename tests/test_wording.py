@@ -84,3 +84,10 @@ def test_lists_in_a_workbook(tmp_path):
             sheet.write_row(number, 0, row)
     assert read_entries(tmp_path / "a.xlsx") == ["plane", "tree"]
     assert read_gold(tmp_path / "a.xlsx") == [("plane", 1), ("tree", 0.25)]
+
+
+def test_what_joins_emoji_is_no_word(sentences):
+    assert sentences(["She 👩\u200d🔧 fixed it ❤\ufe0f", "می\u200cروم"]) == [
+        "she fixed it",
+        "می\u200cروم",
+    ]

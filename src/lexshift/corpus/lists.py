@@ -4,6 +4,7 @@ import csv
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,10 @@ _HEADINGS = {
     "term",
     "terms",
 }
+# Above the first value, a line is a title or a header, unless it is a word whose value went wrong.
+_BROKEN_ROW = re.compile(
+    r"[a-z_]+|\S+\t(?:.*\d.*|#.*|(?i:nan?|n/a|-?inf(?:inity)?|null|none)|[-?])"
+)
 
 
 def read_rows(path: str | os.PathLike) -> list[tuple[int, list[str]]]:
@@ -99,7 +104,7 @@ def read_gold(gold: str | os.PathLike | Mapping[str, float]) -> list[tuple[str, 
         value = _number(rest[0]) if len(rest) == 1 else None
         if value is not None:
             values.append((word, value))
-        elif values:
+        elif values or (_BROKEN_ROW.fullmatch("\t".join(cells)) and word.lower() not in _HEADINGS):
             raise LexshiftError(
                 f"Line {number} of {gold} is not a word and a number: {' '.join(cells)[:60]!r}. "
                 "Correct or remove it."
@@ -108,10 +113,13 @@ def read_gold(gold: str | os.PathLike | Mapping[str, float]) -> list[tuple[str, 
         raise LexshiftError(
             f"{gold} has no gold values. Put a word, a tab and a number on each line."
         )
-    return values
+    word, value = values[-1]
+    total = word.lower() in ("total", "sum") and math.isclose(value, sum(v for _, v in values[:-1]))
+    return values[:-1] if total and len(values) > 2 else values
 
 
 def _number(cell: str) -> float | None:
+    cell = unicodedata.normalize("NFKC", cell)
     cell = {"true": "1", "false": "0"}.get(cell.lower(), cell)
     try:
         value = float(re.sub("[−–]", "-", cell).replace(",", "."))

@@ -9,7 +9,8 @@ from lexshift.errors import LexshiftError
 from lexshift.settings import Wording
 
 _CORE = r"[\w--\p{Pc}]+"
-_WORD = rf"{_CORE}(?:(?:[-'·]|_+){_CORE})*"
+_START = r"[\w--[\p{Pc}\p{M}\p{Cf}]]"  # What joins emoji is no word.
+_WORD = rf"{_START}(?:{_CORE})?(?:(?:[-'·]|_+){_CORE})*"
 _INVISIBLE = "[\u00ad\u200e\u200f\u2060\ufeff\u202a-\u202e]"
 _ELISION = r"(?i)\b(\p{Latin}{1,6})'([aeiouyhàáâèéêìíîòóôùúûœ])"  # l'anno, qu'il, dell'uomo
 _POSSESSIVE = r"(?i)(\p{Latin})'(s)\b"

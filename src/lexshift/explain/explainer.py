@@ -61,7 +61,7 @@ class Explainer:
             uses, vectors = self._sample.embedded(uses, word)
             later = uses[:, PERIOD] >= cut
             if vectors is not None:
-                senses = group_uses(vectors, later, uses[:, GROUP])
+                senses = group_uses(vectors, later, uses[:, GROUP], "embeddings" in self._tables)
                 found["senses"] = self._senses(row, uses, later, senses)
             lean = senses.lean if senses else np.zeros(len(uses))
             found["examples_old"] = self._examples(row, uses, ~later, -lean, senses, _EXAMPLES)

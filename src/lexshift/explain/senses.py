@@ -109,8 +109,13 @@ class _Uses:
         return products.sum() / np.sqrt(2 * (products**2).sum() + 1e-12)
 
 
-def group_uses(vectors: np.ndarray, later: np.ndarray, documents: np.ndarray) -> Senses:
-    """`later` marks the uses of the later side, and `documents` numbers their documents."""
+def group_uses(
+    vectors: np.ndarray, later: np.ndarray, documents: np.ndarray, contextual: bool = False
+) -> Senses:
+    """`later` marks the uses of the later side, and `documents` numbers their documents.
+
+    A contextual model keeps all senses of a word close, so its groups need not be far apart.
+    """
     documents = 2 * documents + later
     uses, members = _Uses(vectors, later, documents), np.ones((len(vectors), 1), np.float32)
     centred = _Uses(uses.vectors - uses.vectors.mean(axis=0), later, documents)
@@ -126,19 +131,19 @@ def group_uses(vectors: np.ndarray, later: np.ndarray, documents: np.ndarray) ->
     members = members[:, np.argsort(np.diff(uses.shares(members), axis=0)[0], kind="stable")]
     trends = ["steady"] * members.shape[1]
     if both and uses.evidence(documents) > _EVIDENCE:
-        trends = [_trend(uses, sense) for sense in members.T]
+        trends = [_trend(uses, sense, _SAME if contextual else _DISTINCT) for sense in members.T]
     if not both:
         lean = uses.likeness(uses.sides.sum(axis=1, keepdims=True))[:, 0] * (2 * uses.later - 1)
     return Senses(members, uses.likeness(members), uses.shares(members), trends, lean, uses.weights)
 
 
-def _trend(uses: _Uses, sense: np.ndarray) -> str:
+def _trend(uses: _Uses, sense: np.ndarray, distinct: float) -> str:
     """A sense is gained if it was all but absent, and is far from what there was instead."""
     shares = uses.shares(np.column_stack([sense, 1 - sense]))[:, 0]
     less = int(shares.argmin())
     apart = uses.distances(np.column_stack([sense, (1 - sense) * uses.sides[:, less]]))[0, 1]
     fresh = shares[less] <= _RARE and shares.max() >= max(_ESTABLISHED, _FOLD * shares[less])
-    if fresh and apart > _DISTINCT:
+    if fresh and apart > distinct:
         return ("gained", "lost")[less]
     return ("grew", "shrank")[less] if np.ptp(shares) >= _SHIFT else "steady"
 

@@ -136,7 +136,7 @@ def measure(
     A few axes dominate a model's vectors whatever the word, so each axis is standardised. And most
     of a vector only says which word it is, so that part is shrunk. The peers set both scales.
     """
-    usual = np.concatenate([raw[word] for word in np.flatnonzero(peers)])
+    usual = np.concatenate([raw[word] for word in np.flatnonzero(peers).tolist()])
     centre, spread = usual.mean(axis=0), usual.std(axis=0) + 1e-6
     vectors = [unit((each - centre) / spread) for each in raw]
     means = np.array([each.mean(axis=0) for each in vectors])

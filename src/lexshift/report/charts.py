@@ -120,7 +120,7 @@ def overview(table: pl.DataFrame) -> Spec | None:
 def _apart(words: pl.DataFrame) -> list[dict]:
     """The first few of the words, less those whose labels would collide."""
     spots = words.select(pl.col("uses").log(), "distance").to_numpy()
-    spots /= np.maximum(np.ptp(spots, axis=0), 1e-9)
+    spots = spots / np.maximum(np.ptp(spots, axis=0), 1e-9)
     chosen: list[int] = []
     for number, spot in enumerate(spots[: 3 * _NAMED]):
         if not (np.abs(spots[chosen] - spot) < (0.13, 0.05)).all(axis=1).any():

@@ -18,6 +18,7 @@ _DATE_NAME = re.compile(
 )
 _OF_A_PERSON = re.compile("birth|born|death|died")
 _IN_A_NAME = r"\d{4}[-_.](?:0[1-9]|1[0-2])[-_.][0-3]\d|\d{4}-[12]\d{3}|\d{4,}s?"
+_UNIX_SERIAL = 25569  # 1970-01-01 in a spreadsheet
 UNDATED, VAGUE, OUTSIDE = -1, -2, -3  # in place of a period's number
 
 
@@ -95,9 +96,23 @@ def _written(documents: pl.DataFrame, name: str) -> pl.Series:
     """A column, with the month and the day if the year has them in columns of their own."""
     parts = [part for part in ("year", "month", "day") if part in documents]
     if name != "year" or "month" not in parts:
-        return documents[name]
+        return _from_serials(documents[name]) if "date" in name else documents[name]
     cells = [pl.col(part).str.strip_suffix(".0").str.zfill(2) for part in parts]
     return documents.select(pl.concat_str(cells, separator="-", ignore_nulls=True)).to_series()
+
+
+def _from_serials(cells: pl.Series) -> pl.Series:
+    """Spreadsheets count days from 1900, and may save that count in place of the date."""
+    days = cells.str.extract(r"^(\d{1,5})(?:\.\d+)?$").cast(pl.Int32)
+    if 2 * (days > 2200).sum() > days.count():
+        return (days - _UNIX_SERIAL).cast(pl.Date).cast(pl.String).fill_null(cells)
+    exact = cells.str.extract(r"^(\d{4})-\d\d-\d\d").cast(pl.Int32).drop_nulls()
+    if len(exact) > days.count() and len(odd := cells.filter(days < exact.sort()[0] - 500)):
+        raise LexshiftError(
+            f"The column {cells.name} has {odd[0]} among exact dates: a year, or a spreadsheet's "
+            "count of days? Write it as year-month-day."
+        )
+    return cells
 
 
 def _recent(text: str) -> bool:
