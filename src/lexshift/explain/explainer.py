@@ -70,12 +70,15 @@ class Explainer:
         found["timeline"] = self._history(word, uses, senses, cut, around)
         return found | {"summary": summarise(found, not self._record["settings"]["by"])}
 
-    def _growth(self, word: int, cut: int) -> float | None:
+    def _growth(self, words: list[int], cut: int) -> np.ndarray:
         if "stretches" not in self._tables:
-            return None
-        counts, stretches = self._lexicon.of("counts", np.array(word)), self._tables["stretches"]
+            return np.full(len(words), np.nan)
+        counts, stretches = (
+            self._lexicon.of("counts", np.array(words, int)),
+            self._tables["stretches"],
+        )
         later, sizes = stretches["period"].to_numpy() >= cut, stretches["words"].to_numpy()
-        old, new = ((counts[side].sum() + 0.5) / sizes[side].sum() for side in (~later, later))
+        old, new = ((counts @ side + 0.5) / (sizes @ side) for side in (~later, later))
         return new / old
 
     def _senses(self, row: dict, uses: np.ndarray, later: np.ndarray, senses: Senses) -> list[dict]:

@@ -12,7 +12,7 @@ class Lexicon:
     """A run's `words` table, by token id. Runs on vectors have no counts."""
 
     def __init__(self, words: pl.DataFrame, unit: str | None) -> None:
-        self._words, self._unit, self._ids = words, unit, words["id"].to_numpy()
+        self._words, self._unit, self._ids = words, unit, words["id"].cast(int).to_numpy()
 
     def ids(self, words: pl.Series) -> np.ndarray:
         """-1 for a word that is not in the corpus."""

@@ -12,6 +12,7 @@ import polars as pl
 _CLOSE, _NEAR = 25, 100  # ranks
 _CANDIDATES = 50_000  # the commonest words of a period
 _SHOWN = 10
+_ALIKE = 0.74  # the share of their letters that two spellings of a word have in common
 
 
 @dataclass
@@ -60,21 +61,22 @@ def merged(periods: Sequence[Around]) -> Around:
 
 
 def changes(
-    old: Around, new: Around, name: Callable[[int], str], growth: Callable[[int], float | None]
+    old: Around, new: Around, name: Callable[[int], str], growth: Callable[[list[int]], np.ndarray]
 ) -> dict:
-    """`growth` is a word's later frequency over its earlier one."""
+    """`growth` is words' later frequency over their earlier, or NaN where there are no counts."""
     lost = [word for word in old.held if word not in new.near]
     gained = [word for word in new.held if word not in old.near]
     ranked = sorted([*enumerate(old.held), *enumerate(new.held)])
     kept = list(dict.fromkeys(word for _, word in ranked if word not in lost + gained))
-    respelled = [
-        (before, after)
-        for before in lost
-        if (growth(before) or 0) < 1 / 3
-        for after in new.near
-        if (growth(after) or np.inf) > 2 and _same_word(name(before), name(after))
-    ]
-    respelled = list(dict(reversed(respelled)).items())[::-1]
+    falling, rising = (
+        _names(lost, name, ~(growth(lost) >= 1 / 3)),
+        _names(new.near, name, ~(growth(new.near) <= 2)),
+    )
+    matches = (
+        (word, difflib.get_close_matches(letters, rising, 1, _ALIKE))
+        for letters, word in falling.items()
+    )
+    respelled = [(word, rising[match[0]]) for word, match in matches if match]
     pairs = {word for pair in respelled for word in pair}
     leading = lost[:_SHOWN] + gained[:_SHOWN]
     lists = {"old": old.held, "new": new.held, "kept": kept} | {
@@ -87,7 +89,7 @@ def changes(
     }
 
 
-def _same_word(a: str, b: str) -> bool:
-    """Alike in their letters, accents apart."""
-    a, b = ("".join(filter(str.isalpha, unicodedata.normalize("NFD", w))) for w in (a, b))
-    return difflib.SequenceMatcher(None, a, b).ratio() >= 0.74
+def _names(words: list[int], name: Callable[[int], str], which: np.ndarray) -> dict[str, int]:
+    """Words by their letters, accents apart."""
+    chosen = np.array(words, int)[which].tolist()
+    return {"".join(filter(str.isalpha, unicodedata.normalize("NFD", name(w)))): w for w in chosen}
