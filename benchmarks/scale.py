@@ -41,7 +41,7 @@ def watched(data: Data, periods: list[Path], *options: object) -> list:
         time.sleep(0.02)
     taken, said = time.perf_counter() - began, process.communicate()[1]
     assert process.returncode == 0, said
-    print(*(line for line in said.splitlines() if "Estimate" in line), file=sys.stderr)
+    sys.stderr.writelines(line for line in said.splitlines(True) if "Estimate" in line)
     disk = sum(path.stat().st_size for path in cache.rglob("*"))
     shutil.rmtree(cache)
     table, planted = lexshift.load(folder).table, generated.planted_words()

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -123,3 +124,13 @@ def test_batch_workers_are_closed_to_others(system, submit, cancel, tmp_path, mo
             "127.0.0.1"
         }
         assert "short" in script and f"--tls-key {tmp_path}" in script
+
+
+def test_workers_that_die_are_reported(periods):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        submit = pool.submit
+        pool.submit = lambda work, *given: (
+            submit(work, *given) if work is check_worker else submit(os._exit, 1)
+        )
+        with pytest.raises(lexshift.LexshiftError, match="more memory or time"):
+            lexshift.compare(*periods, executor=pool, **SETTINGS)

@@ -120,3 +120,10 @@ def test_timeline_on_the_command_line(corpus, cli, tmp_path):
         "too small"
         in cli("timeline", "texts.csv", "--every", 10, "--dim", 900, "-o", "other").stderr
     )
+
+
+def test_too_few_witnesses(corpus):
+    with pytest.raises(lexshift.LexshiftError, match="Add documents"):
+        lexshift.timeline(
+            corpus.with_columns(author=pl.lit("one")), every=10, block_by="author", **SMALL
+        )

@@ -35,9 +35,10 @@ def from_corpus(word: str, record: dict[str, Any], corpora: Sequence[Any]) -> pl
         )
     names = [item.name for group in (Design, Reading) for item in fields(group)]
     given = {name: record["settings"][name] for name in names} | record["wording"]
-    options = Options(given | {"metadata": record["lists"]["metadata"]}, *INSPECT)
+    lists = record.get("lists", {})
+    options = Options(given | {"metadata": lists.get("metadata"), "no_cache": True}, *INSPECT)
     with Runner(options[Machine]) as runner:
-        opened = Opened(corpora, None, options, runner, record["lists"].values())
+        opened = Opened(corpora, None, options, runner, lists.values())
         if opened.scanned.fingerprints != [each["fingerprint"] for each in inputs]:
             raise LexshiftError(
                 "The corpus is not the one that the run read. Give that one with --corpus, or "

@@ -21,11 +21,11 @@ _LOOPBACK = "127.0.0.1:0"
 
 def connect(
     machine: Machine, cores: int, lease: Path, exits: ExitStack, say: Callable[[str], None]
-) -> tuple[Executor, int]:
-    """An executor whose workers have been checked, and the jobs that it can run at once."""
+) -> tuple[Executor, Callable[[], int]]:
+    """An executor whose workers have been checked, and how many jobs it can take at a time."""
     if isinstance(client := machine.executor, Executor):
         client.submit(check_worker, lease, code_version()).result()
-        return client, machine.workers or _JOBS
+        return client, lambda: machine.workers or _JOBS
     try:
         from distributed import Client
     except ImportError:
@@ -49,8 +49,8 @@ def connect(
         say("Waiting for a worker to start." + f" Logs are in {lease}" * bool(client.cluster))
         client.wait_for_workers(1)
     client.run(check_worker, lease, code_version())
-    slots = machine.workers or max(sum(client.nthreads().values()), _JOBS)
-    return client.get_executor(pure=False), slots
+    asked = machine.workers or _JOBS * ((machine.cluster or "").lower() in BATCH_SYSTEMS)
+    return client.get_executor(pure=False), lambda: asked or max(sum(client.nthreads().values()), 1)
 
 
 def _batch_cluster(machine: Machine, cores: int, lease: Path, exits: ExitStack) -> Any:

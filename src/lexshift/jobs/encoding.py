@@ -88,7 +88,7 @@ class Scanned:
 
         with self._runner.stage(f"Reading {source.name}") as tick:
             jobs = map(job, batches(source.passages(tick)))
-            slots = min(self._runner.workers, _SCANS)
+            slots = min(self._runner.slots([]), _SCANS)
             yield from self._runner.stream(jobs, lambda cost: tick(0), slots)
 
     def lacking(self, unit: str) -> list[str]:

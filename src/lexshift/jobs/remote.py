@@ -3,7 +3,7 @@
 import io
 import pickle
 import tempfile
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import CancelledError, Executor, wait
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.shard import read_frame
 from lexshift.errors import LexshiftError
-from lexshift.jobs.job import Job, code_version
+from lexshift.jobs.job import Job, Tick, code_version
 
 _LARGE = 2**16  # bytes
 
@@ -25,7 +25,7 @@ class Courier:
         self._executor, self._workspace, self._lease = executor, workspace, lease
         self._arrays: dict[int, tuple[np.ndarray, str]] = {}  # Many jobs share one.
 
-    def submit(self, job: Job) -> Future[Path]:
+    def run(self, job: Job, tick: Tick) -> Path:
         frames: list[str] = []
 
         def as_file(value: Any) -> str | None:
@@ -42,10 +42,6 @@ class Courier:
                 self._arrays[id(value)] = value, out.name
             return self._arrays[id(value)][1]
 
-        def clean_up(future: Future) -> None:
-            for name in frames:
-                Path(name).unlink(missing_ok=True)
-
         class Packer(pickle.Pickler):
             def persistent_id(self, value: Any) -> str | None:
                 return as_file(value)
@@ -53,8 +49,14 @@ class Courier:
         Packer(outline := io.BytesIO()).dump(job)
         where = self._workspace, self._lease, code_version()
         future = self._executor.submit(_run, outline.getvalue(), *where)
-        future.add_done_callback(clean_up)
-        return future
+        try:
+            while not wait([future], timeout=0.1).done:
+                tick(0)
+            return future.result()
+        finally:
+            future.cancel()
+            for name in frames:
+                Path(name).unlink(missing_ok=True)
 
     def _new_file(self, suffix: str) -> Any:
         return tempfile.NamedTemporaryFile(dir=self._lease, suffix=suffix, delete=False)

@@ -4,9 +4,8 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -39,7 +38,7 @@ class Runner:
             # The last bits of a matrix product depend on how many threads share it.
             exits.enter_context(threadpool_limits(1, user_api="blas"))
             if self.remote:
-                executor, self.workers = connect(
+                executor, self._remote_slots = connect(
                     self.machine, self._cores, self._lease, exits, self.say
                 )
                 self._courier = Courier(executor, self.workspace, self._lease)
@@ -89,7 +88,9 @@ class Runner:
 
     def slots(self, jobs: Sequence[Job]) -> int:
         """How many of these jobs run at once, given the cores and the memory."""
-        if self.remote or not jobs:
+        if self.remote:
+            return self._remote_slots()
+        if not jobs:
             return self.workers
         slots = self.workers // max(job.cores for job in jobs)
         if (largest := max(job.memory for job in jobs)) and not self.machine.workers:
@@ -132,28 +133,28 @@ class Runner:
 
     @contextmanager
     def _submitting(self, tick: Tick, slots: int) -> Iterator[Callable[[Job], Future[Path]]]:
-        pool, futures = ThreadPoolExecutor(slots), []
-
-        def finished(cost: float, future: Future) -> None:
-            with suppress(CancelledError):
-                tick(cost)
+        # Remote jobs wait their turn here too. A scheduler would deal them out blind to their size.
+        pool = ThreadPoolExecutor(slots)
 
         def submit(job: Job) -> Future[Path]:
             self._cache.pin(self._lease, job.key)
-            if not self.remote:
-                return pool.submit(self._run, job, tick)
-            futures.append(future := self._courier.submit(job))
-            future.add_done_callback(partial(finished, job.cost))
-            return future
+            return pool.submit(self._run, job, tick)
 
         try:
             yield submit
-        except OSError as error:
-            raise self._unwritable(self.workspace, error) from None
+        except Exception as error:
+            if isinstance(error, BrokenExecutor) or type(error).__module__.startswith(
+                "distributed"
+            ):
+                raise LexshiftError(
+                    f"The workers failed ({type(error).__name__}). Give them more memory or time. "
+                    "The same command goes on from the jobs that finished."
+                ) from None
+            if isinstance(error, OSError):
+                raise self._unwritable(self.workspace, error) from None
+            raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-            for future in futures:
-                future.cancel()
 
     def _run(self, job: Job, tick: Tick) -> Path:
         done = 0.0
@@ -163,9 +164,13 @@ class Runner:
             done += share
             tick(share * job.cost)
 
-        output = job.run(self.workspace, self._lease, advance)
+        run = self._courier.run if self.remote else self._run_here
+        output = run(job, advance)
         advance(max(1 - done, 0))
         return output
+
+    def _run_here(self, job: Job, tick: Tick) -> Path:
+        return job.run(self.workspace, self._lease, tick)
 
     @staticmethod
     def _unwritable(folder: Path, error: OSError) -> LexshiftError:

@@ -71,6 +71,11 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     weights = np.array([counts * ~later, counts * later])  # [side, period, word]
     known = np.array([text.counts[ids] >= options[Training].min_count for text in plan.periods])
     scored = (weights * known)[:, modelled].any(axis=1).all(axis=0)
+    if not scored.any():
+        raise LexshiftError(
+            f"No word has {fewest} uses in three documents or groups on both sides of a boundary. "
+            "Add documents, or give each text a file of its own."
+        )
     ids, weights, course = ids[scored], weights[..., scored], Course(*(a[scored] for a in course))
     distances = []
     for start in range(0, len(folders), len(modelled)):
