@@ -23,7 +23,7 @@ from lexshift.methods.contextual import measure
 from lexshift.vectors.encoder import REACH, Encoder
 
 BERT, SMALL = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
-MODELS = (BERT, "sentence-transformers/paraphrase-multilingual-mpnet-base-v2", SMALL)
+MODELS = (BERT, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", SMALL)
 SETTINGS = {"method": "contextual", "quiet": True}
 
 
