@@ -125,5 +125,8 @@ def test_timeline_on_the_command_line(corpus, cli, tmp_path):
 def test_too_few_witnesses(corpus):
     with pytest.raises(lexshift.LexshiftError, match="Add documents"):
         lexshift.timeline(
-            corpus.with_columns(author=pl.lit("one")), every=10, block_by="author", **SMALL
+            corpus.with_columns(author=pl.lit("one")),
+            periods="1900-1919,1920-1939,1940-1979",
+            block_by="author",
+            **SMALL,
         )
