@@ -32,11 +32,12 @@ def textbook_sgns(weights, sentence, words, window, negatives, rate, seed):
     for _ in sentence:
         next(random)  # subsampling
     reaches = [1 + ((next(random) >> 32) * window >> 32) for _ in sentence]
+    draws, lag = ((bits >> 32) * words >> 32 for bits in random), 2 * window + 1
+    queue = [next(draws) for _ in range(len(sentence) + lag * (negatives - 1))]
     for i, (centre, reach) in enumerate(zip(sentence, reaches, strict=True)):
         outputs = [centre]
-        while len(outputs) <= negatives:
-            if (drawn := (next(random) >> 32) * words >> 32) != centre:
-                outputs.append(drawn)
+        for drawn in queue[i::lag][:negatives][::-1]:
+            outputs.append(drawn if drawn != centre else next(d for d in draws if d != centre))
         outputs, labels = words + np.array(outputs), np.arange(negatives + 1) == 0
         contexts = np.r_[sentence[max(i - reach, 0) : i], sentence[i + 1 : i + reach + 1]]
         for group in range(0, len(outputs), 6):

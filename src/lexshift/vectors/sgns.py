@@ -3,6 +3,10 @@
 A centre word and its negatives are the outputs, and the words around it are the contexts. The
 contexts share the negatives (Ji et al. 2016), so a step is a small matrix product.
 
+Negatives wait in a queue, and each serves as many centre words as a centre word has negatives.
+Those stand more than a window apart, so no context meets a draw twice, and near enough that the
+row is still in the CPU's cache. So a centre word loads one new negative, however many it has.
+
 For a vocabulary of n words, rows 0..n of the weights are input vectors, rows n..2n are output
 vectors, and a row of zeros fills up a tile that is short of outputs.
 """
@@ -17,8 +21,8 @@ from lexshift.jit import kernel
 from lexshift.vectors import simd, tile
 from lexshift.vectors.tile import OUTPUTS, SLOTS, prefetch, score, update
 
-_BATCH = 512  # centre words whose random choices are drawn together
-_AHEAD = 2  # rows are prefetched this many centre words before their use
+_BATCH = 2048  # centre words whose random choices are drawn together
+_AHEAD = 4  # rows are prefetched this many centre words before their use
 _SHARED = 10  # most contexts that are scored before any is updated; more can overshoot
 
 
@@ -34,6 +38,16 @@ def _random(state: Any) -> tuple[Any, Any]:
 @numba.njit(inline="always")
 def _below(bits: Any, limit: int) -> Any:
     return ((bits >> uint64(32)) * uint64(limit)) >> uint64(32)
+
+
+@numba.njit(inline="always")
+def _draw(state: Any, noise: np.ndarray) -> tuple[Any, Any]:
+    """The next state and a row from the alias table, without a branch."""
+    state, bits = _random(state)
+    bucket = _below(bits, len(noise))
+    other = int64(noise[bucket, 1])
+    stay = int64(bits & uint64(0x7FFFFFFF)) < noise[bucket, 0]
+    return state, other ^ ((other ^ int64(bucket)) & -int64(stay))
 
 
 @numba.njit(inline="always")
@@ -74,6 +88,8 @@ def train_sentences(
     rows = np.zeros(capacity + window + _AHEAD + 1, int64)
     lows, sizes = np.empty(capacity, int64), np.empty(capacity, int64)
     outputs = np.full((capacity + _AHEAD) * stride, 2 * words, int64)
+    lag = 2 * window + 1
+    queue = np.zeros(capacity + lag * negatives, int64)
     steps = np.zeros(_SHARED // 2 * SLOTS, float32)
     goals = np.zeros(groups * 2 * SLOTS, float32)
     goals[0] = goals[OUTPUTS] = 1
@@ -101,27 +117,26 @@ def train_sentences(
                 sizes[uint64(i)] = min(reach, i - first) + min(reach, count - 1 - i)
             sentence += 1
 
+        for i in range(count + lag * (negatives - 1)):
+            state, queue[uint64(i)] = _draw(state, noise)
         for i in range(count):
             centre = rows[uint64(i)]
             outputs[uint64(i * stride)] = centre + (home + busy if centre < busy else words)
             rows[uint64(i)] = centre + (home if centre < busy else 0)
             for k in range(1, negatives + 1):
-                drawn = centre
+                drawn = queue[uint64(i + lag * (negatives - k))]
                 while drawn == centre:
-                    state, bits = _random(state)
-                    bucket = _below(bits, words)
-                    other = int64(noise[bucket, 1])
-                    stay = int64(bits & uint64(0x7FFFFFFF)) < noise[bucket, 0]
-                    drawn = other ^ ((other ^ int64(bucket)) & -int64(stay))
+                    state, drawn = _draw(state, noise)
                 outputs[uint64(i * stride + k)] = drawn + (home + busy if drawn < busy else words)
 
         for i in range(count):
             low, size = lows[uint64(i)], sizes[uint64(i)]
+            entering = (rows[uint64(i + window + _AHEAD)],)
+            centre_and_newest = _six(outputs, (i + _AHEAD) * stride)[:2]
+            prefetch(weights, entering, centre_and_newest)
             for group in range(groups):
                 at, goal = i * stride + group * OUTPUTS, group * 2 * SLOTS
                 six = _six(outputs, at)
-                entering = (rows[uint64(i + window + _AHEAD)],)
-                prefetch(weights, entering, _six(outputs, at + _AHEAD * stride))
                 for begin in range(low, low + size, _SHARED):
                     end = min(begin + _SHARED, low + size)
                     slot = 0

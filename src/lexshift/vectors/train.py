@@ -41,7 +41,7 @@ def train(
         with ThreadPoolExecutor(settings.threads) as pool:
             list(pool.map(lambda t: model.work(t, chunks.__next__, tick), range(settings.threads)))
     vectors = model.weights[: 2 * len(model.ids), : model.dim]
-    if not np.isfinite(vectors).all():
+    if not np.isfinite(model.weights.sum()):
         raise LexshiftError("Training diverged. Lower --learning-rate, --window or --negatives.")
     return Space(model.ids, *np.split(vectors, 2))
 
@@ -84,8 +84,10 @@ class _Model:
 
         rows = 2 * len(ids) + 1 + 2 * self.busy * settings.threads
         self.weights = _aligned_zeros(rows, math.ceil(self.dim / WIDTH) * WIDTH)
-        start = np.random.default_rng(settings.seed).random((len(ids), self.dim), np.float32)
-        self.weights[: len(ids), : self.dim] = (2 * start - 1) / self.dim
+        inputs = self.weights[: len(ids)]  # Filled in place: fresh memory is slow to touch.
+        np.random.default_rng(settings.seed).random(dtype=np.float32, out=inputs)
+        inputs -= 0.5
+        inputs *= 2 / self.dim * (np.arange(inputs.shape[1]) < self.dim).astype(np.float32)
 
     def work(self, thread: int, next_chunk: Callable[[], int], tick: Callable) -> None:
         """Train on chunks until none is left."""
