@@ -154,7 +154,7 @@ def hazards(data: Data) -> None:
         reprinted = []
         for old, new in _deals(text.heap, 0.5):
             some = new[new.groups <= np.unique(new.groups)[4]]
-            reprinted.append([old, sum([some] * 20, new)])
+            reprinted.append([old, Selection.joined([new, *[some] * 20])])
         for effort in ("low", "normal"):
             _null_row(
                 text, f"5 documents printed 21 times, {effort} effort", reprinted, effort=effort

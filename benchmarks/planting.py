@@ -123,7 +123,7 @@ def plant_over_time(
     """Plant twelve words from each of five periods on. Returns each word's period too."""
     cuts: dict[int, int] = {}
     for cut in range(3, 8):
-        old, new = (sum(side[1:], side[0]) for side in (texts[:cut], texts[cut:]))
+        old, new = Selection.joined(texts[:cut]), Selection.joined(texts[cut:])
         case = plant(old, new, random, 12, list(cuts))
         texts = [Selection(case.new.store, text.sentences, text.groups) for text in texts]
         cuts |= dict.fromkeys(case.shares, cut)

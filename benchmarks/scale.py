@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from distributed import Client, LocalCluster
+from distributed import LocalCluster
 
 import lexshift
 from benchmarks import generated, peer
@@ -111,12 +111,15 @@ def kills(data: Data) -> None:
 
 def dask(data: Data) -> None:
     run, folders = ["compare", *data.un, "--overwrite", "-o"], [data.scratch / n for n in "ab"]
-    alone = command(*run, folders[0])
-    with LocalCluster(2, 1, host="127.0.0.1", dashboard_address=None) as cluster, Client(cluster):
-        together = command(*run, folders[1], "--cluster", cluster.scheduler_address)
-    same = len({(folder / "changes.csv").read_bytes() for folder in folders}) == 1
+    command("compare", *data.english, *run[3:], folders[0], "--epochs", 1)  # compiles the kernels
     heading("UN corpus", "threads, s", "two Dask workers, s", "overhead", "same changes.csv")
-    row(alone, together, f"{together / alone - 1:.0%}", same)
+    workers = {"n_workers": 2, "threads_per_worker": 1}
+    for _ in range(2):
+        alone = command(*run, folders[0])
+        with LocalCluster(**workers, host="127.0.0.1", dashboard_address=None) as cluster:
+            together = command(*run, folders[1], "--cluster", cluster.scheduler_address)
+        same = len({(folder / "changes.csv").read_bytes() for folder in folders}) == 1
+        row(alone, together, f"{together / alone - 1:.0%}", same)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.design.where import some
 from lexshift.corpus.lists import read_entries
 from lexshift.corpus.readers.wug import marked_words
+from lexshift.corpus.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.explain.evidence import neighbour_table, word_table
 from lexshift.gathering import finish, gather, keeper
@@ -62,17 +63,20 @@ def study_texts(
     command: str, corpora: Sequence[Any], targets: Targets | None, options: Options
 ) -> Result:
     """`command` is compare or timeline."""
+    earlier = None
     if options[Judging].method == "contextual":
         identify(options[Opinion].model)  # A missing model should not wait for the reading.
-        if targets is None and (earlier := earlier_table(options[Opinion])) is not None:
+        if (earlier := earlier_table(options[Opinion])) is not None and targets is None:
             targets = earlier.drop_nulls("score")["word"].head(options[Opinion].top).to_list()
     with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(corpora, targets, options, runner)
         periods = opened.periods()
         record = provenance(command, options) | describe_text(opened.scanned, periods)
-        work = compare_periods if command == "compare" else follow_periods
+        record["lists"] = opened.lists
         entries = opened.entries or marked_words(periods.documents)
-        return work(periods, entries, record | {"lists": opened.lists}, options, runner)
+        if command == "timeline":
+            return follow_periods(periods, entries, record, options, runner)
+        return compare_periods(periods, entries, record, options, runner, earlier)
 
 
 def compare_periods(
@@ -81,6 +85,7 @@ def compare_periods(
     record: dict[str, Any],
     options: Options,
     runner: Runner,
+    earlier: pl.DataFrame | None = None,
 ) -> Result:
     rows, ids = _targets(periods, entries, options)
     if ids is None and options[Judging].method == "contextual":
@@ -93,7 +98,7 @@ def compare_periods(
     findings = METHODS[options[Judging].method](study)
     record |= {"method": findings.details, "notes": periods.notes + findings.notes}
     table = full_table(study, findings.table, rows)
-    if (earlier := earlier_table(options[Opinion])) is not None:
+    if earlier is not None:
         table, agreement = beside(table, earlier)
         record["notes"].append(agreement)
     parts = gather(periods, table, study.kept, findings.metric, options, runner)
@@ -123,9 +128,8 @@ def follow_periods(
         findings.notes.append(f"Thin periods, whose figures are rough: {some(thin_names, 30)}.")
     record |= {"method": findings.details, "notes": periods.notes + findings.notes}
 
-    early, late = (
-        sum(half[1:], half[0]) for half in (texts[: len(texts) // 2], texts[len(texts) // 2 :])
-    )
+    middle = len(texts) // 2
+    early, late = Selection.joined(texts[:middle]), Selection.joined(texts[middle:])
     table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
     table = across_cuts(table, periods, options[Judging])
     parts = gather(periods, table, kept, findings.metric, options, runner)

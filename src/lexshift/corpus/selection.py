@@ -1,7 +1,7 @@
 """A selection: some of a store's sentences. Periods, halves and samples are all selections."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -52,6 +52,14 @@ class Selection:
         everything = cls(store, sentences, np.repeat(numbers, sizes))
         return everything[everything.lengths > 0]
 
+    @classmethod
+    def joined(cls, texts: Sequence["Selection"]) -> "Selection":
+        """One text after another. Their groups stay apart."""
+        firsts = np.cumsum([0, *(text.groups.max(initial=-1) + 1 for text in texts)]).tolist()
+        groups = [text.groups + first for text, first in zip(texts, firsts, strict=False)]
+        sentences = [text.sentences for text in texts]
+        return cls(texts[0].store, np.concatenate(sentences), np.concatenate(groups))
+
     def __len__(self) -> int:
         return len(self.sentences)
 
@@ -59,10 +67,6 @@ class Selection:
         if isinstance(which, np.ndarray) and which.dtype == bool and which.all():
             return self
         return Selection(self.store, self.sentences[which], self.groups[which])
-
-    def __add__(self, other: "Selection") -> "Selection":
-        groups = np.append(self.groups, other.groups + self.groups.max(initial=-1) + 1)
-        return Selection(self.store, np.append(self.sentences, other.sentences), groups)
 
     def without_repeats(self) -> "Selection":
         """Each sentence once, however often it was reprinted."""

@@ -97,7 +97,7 @@ def sample(periods: Periods, tiers: Sequence[np.ndarray]) -> tuple[list[Selectio
 
 
 def text_tables(documents: pl.DataFrame, texts: Sequence[Selection]) -> dict[str, pl.DataFrame]:
-    text = sum(texts[1:], texts[0])
+    text = Selection.joined(texts)
     text = text[np.argsort(text.sentences)]
     excerpt = Excerpt.of(text.store, text.sentences)
     used, rows = np.unique(text.rows_in(documents), return_inverse=True)

@@ -14,6 +14,7 @@ from lexshift.explain.neighbours import Around, changes, merged, surroundings
 from lexshift.explain.occurrences import Sample
 from lexshift.explain.senses import Senses, group_uses, shares_within
 from lexshift.explain.summary import kind_of_change, span, summarise
+from lexshift.methods.words import frequency_ratio
 
 _EXAMPLES, _REACH = 5, 22  # sentences of each side, and pieces on each side of the word
 _SHORT = 7  # words; a shorter sentence shows little
@@ -78,8 +79,7 @@ class Explainer:
             self._tables["stretches"],
         )
         later, sizes = stretches["period"].to_numpy() >= cut, stretches["words"].to_numpy()
-        old, new = ((counts @ side + 0.5) / (sizes @ side) for side in (~later, later))
-        return new / old
+        return frequency_ratio(counts @ ~later, counts @ later, sizes @ ~later, sizes @ later)
 
     def _senses(self, row: dict, uses: np.ndarray, later: np.ndarray, senses: Senses) -> list[dict]:
         assert self._sample
@@ -143,9 +143,10 @@ class Explainer:
         for number, (period, name, words) in enumerate(self._tables["stretches"].iter_rows()):
             shares = None
             if senses and np.sum(homes == number) >= _FEWEST_USES:
-                shares = shares_within(senses, uses[:, PERIOD] >= cut, homes == number)
                 if len(counts) == 2:  # The stretches are the sides.
                     shares = senses.shares[period]
+                else:
+                    shares = shares_within(senses, uses[:, PERIOD] >= cut, homes == number)
             entry = {
                 "name": name,
                 "later": bool(period >= cut),

@@ -6,6 +6,7 @@ import tempfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -69,6 +70,14 @@ class Job(ABC):
                 if not output.exists():  # Otherwise an identical job finished first.
                     raise
         return output
+
+
+def awaited(future: Future[Path], tick: Tick = lambda share: None) -> Path:
+    """An endless wait is deaf to Ctrl-C on Windows, and anywhere once Polars handles the signal."""
+    while not future.done():
+        wait([future], timeout=0.1)
+        tick(0)
+    return future.result()
 
 
 def _checksums(folder: Path, tick: Tick) -> dict[str, int]:

@@ -1,9 +1,12 @@
 """Handing a job to another process, which shares the cache's file system."""
 
+import ctypes
 import io
+import os
 import pickle
+import platform
 import tempfile
-from concurrent.futures import CancelledError, Executor, wait
+from concurrent.futures import CancelledError, Executor
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +16,7 @@ from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.shard import read_frame
 from lexshift.errors import LexshiftError
-from lexshift.jobs.job import Job, Tick, code_version
+from lexshift.jobs.job import Job, Tick, awaited, code_version
 
 _LARGE = 2**16  # bytes
 
@@ -50,9 +53,7 @@ class Courier:
         where = self._workspace, self._lease, code_version()
         future = self._executor.submit(_run, outline.getvalue(), *where)
         try:
-            while not wait([future], timeout=0.1).done:
-                tick(0)
-            return future.result()
+            return awaited(future, tick)
         finally:
             future.cancel()
             for name in frames:
@@ -80,6 +81,17 @@ class _Unpacker(pickle.Unpickler):
         return np.asarray(np.load(name, "c")) if name.endswith(".npy") else read_frame(Path(name))
 
 
+def _keep_freed_memory() -> None:
+    """Dask's nanny has glibc unmap each freed array, which triples the time of NumPy's arithmetic.
+
+    These are the limits that glibc would have reached by itself (see mallopt(3)).
+    """
+    if "MALLOC_TRIM_THRESHOLD_" in os.environ and platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold, libc = -1, -3, ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**26)
+        libc.mallopt(mmap_threshold, 2**25)
+
+
 def _run(outline: bytes, workspace: Path, lease: Path, version: str) -> Path:
     def tick(share: float) -> None:
         if not lease.is_dir():  # The run has ended.
@@ -87,4 +99,5 @@ def _run(outline: bytes, workspace: Path, lease: Path, version: str) -> Path:
 
     check_worker(lease, version)
     threadpool_limits(1, user_api="blas")
+    _keep_freed_memory()
     return _Unpacker(io.BytesIO(outline)).load().run(workspace, lease, tick)

@@ -4,7 +4,7 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 from lexshift.errors import LexshiftError
 from lexshift.jobs.cache import Cache, cache_folder, size_of
 from lexshift.jobs.cluster import connect
-from lexshift.jobs.job import Job, Tick
+from lexshift.jobs.job import Job, Tick, awaited
 from lexshift.jobs.limits import held_memory, usable_cores, usable_memory
 from lexshift.jobs.progress import announce, progress_bar
 from lexshift.jobs.remote import Courier
@@ -106,7 +106,7 @@ class Runner:
                 return
             with self._submitting(lambda cost: tick(cost / total), slots) as submit:
                 futures = {id(job): submit(job) for job in sorted(jobs, key=lambda job: -job.cost)}
-                yield from (_result(futures[id(job)]) for job in jobs)
+                yield from (awaited(futures[id(job)]) for job in jobs)
 
     def stream(self, jobs: Iterable[Job], tick: Tick, slots: int) -> Iterator[Path]:
         """Run jobs as they come, a few ahead of the caller. `tick` hears the cost that is done."""
@@ -115,9 +115,9 @@ class Runner:
             for job in jobs:
                 waiting.append(submit(job))
                 if len(waiting) > 2 * slots:
-                    yield _result(waiting.popleft())
+                    yield awaited(waiting.popleft())
             while waiting:
-                yield _result(waiting.popleft())
+                yield awaited(waiting.popleft())
 
     def discard(self, output: Path) -> None:
         """This run needs an output no longer, so it may go if the cache is full."""
@@ -178,10 +178,3 @@ class Runner:
             f"Cannot write to the cache, {folder}: {error.strerror or error}. Free space, or give "
             "--cache another folder. The same command goes on from the jobs that finished."
         )
-
-
-def _result(future: Future[Path]) -> Path:
-    # An endless wait is deaf to Ctrl-C on Windows, and anywhere once Polars handles the signal.
-    while not future.done():
-        wait([future], timeout=0.1)
-    return future.result()

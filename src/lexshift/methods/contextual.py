@@ -1,11 +1,10 @@
 """`contextual`: each use is embedded by a pretrained model, and set against control words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtr
 
 from lexshift.corpus.excerpt import Excerpt, draw, lots, use_keys
 from lexshift.corpus.quoting import Traced
@@ -13,8 +12,8 @@ from lexshift.corpus.selection import Selection
 from lexshift.corpus.uses import GROUP, PERIOD, PLACE, SENTENCE, START, Uses, find_uses
 from lexshift.jobs.embedding import Embed
 from lexshift.methods.calibrated.advice import period_notes
-from lexshift.methods.calibrated.judge import BEYOND_DRIFT, CHANCE, NOTHING
-from lexshift.methods.calibrated.peers import q_values, standing
+from lexshift.methods.calibrated.judge import NOTHING, tested
+from lexshift.methods.calibrated.peers import standing
 from lexshift.methods.listing import word_like
 from lexshift.methods.study import Findings, Study
 from lexshift.settings import Judging, Opinion, Training
@@ -51,10 +50,8 @@ def contextual(study: Study) -> Findings:
     if peers.all():
         return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
 
-    jobs = [
-        Embed(model, identity, opinion.pooling, _quotes(periods[0], rows, word))
-        for rows, word in zip(samples, ids.tolist(), strict=True)
-    ]
+    quotes = _quotes(periods[0], samples, ids)
+    jobs = [Embed(model, identity, opinion.pooling, each) for each in quotes]
     raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
@@ -109,17 +106,17 @@ def _keys(text: Selection, rows: np.ndarray) -> np.ndarray:
     return use_keys(rows, lots(Selection(text.store, rows[:, SENTENCE], rows[:, GROUP])))
 
 
-def _quotes(text: Selection, rows: np.ndarray, word: int) -> list[Quote]:
-    sentences, homes = np.unique(rows[:, SENTENCE], return_inverse=True)
-    traced, local = Traced(Excerpt.of(text.store, sentences)), rows.copy()
-    local[:, SENTENCE], local[:, PLACE] = (
-        homes,
-        traced.offsets[homes] + rows[:, PLACE] - rows[:, START],
-    )
-    quotes = traced.quotes(local, text.store.vocabulary["word"][word], REACH)
-    return [
-        (left.removeprefix("… "), form, right.removesuffix(" …")) for left, form, right in quotes
-    ]
+def _quotes(text: Selection, samples: list[np.ndarray], ids: np.ndarray) -> Iterator[list[Quote]]:
+    sentences = np.unique(np.concatenate(samples)[:, SENTENCE])
+    traced = Traced(Excerpt.of(text.store, sentences))
+    for rows, word in zip(samples, text.store.vocabulary["word"].gather(ids), strict=True):
+        local, homes = rows.copy(), np.searchsorted(sentences, rows[:, SENTENCE])
+        local[:, SENTENCE] = homes
+        local[:, PLACE] += traced.offsets[homes] - rows[:, START]
+        yield [
+            (left.removeprefix("… "), form, right.removesuffix(" …"))
+            for left, form, right in traced.quotes(local, word, REACH)
+        ]
 
 
 def _stored(vectors: np.ndarray) -> np.ndarray:
@@ -169,19 +166,11 @@ def _judge(
     # `distance` is the prototype distance without its noise, so samples of any size compare.
     apd, distance = (found[name].to_numpy() for name in ("apd", "distance"))
     score = z(z(apd) + z(distance))
-    p = np.nan_to_num(ndtr(-found["evidence"].to_numpy()), nan=1)
-    q = q_values(p, ~peers)
-    changed = enough & (q < judging.false_discoveries) & (score > BEYOND_DRIFT)
-    changed &= distance > judging.stable_below / 2
-    stable = (found["distance_high"].to_numpy() < judging.stable_below) & (score <= BEYOND_DRIFT)
-    return found.select(
-        pl.col("distance", "distance_low", "distance_high").clip(0, 2),
-        "apd",
-        "prototype_distance",
-        verdict=np.select([changed, stable], ["changed", "stable"], "unclear"),
+    table = tested({name: found[name].to_numpy() for name in STATISTICS}, score, ~peers, judging)
+    return table.select(
+        pl.col("^distance.*$"),
+        *found.select("apd", "prototype_distance").fill_nan(None),
+        pl.col("verdict").replace({} if enough else {"changed": "unclear"}),
+        pl.exclude("verdict", "^distance.*$"),
         score=score,
-        noise=CHANCE * pl.col("noise"),
-        q_value=q,
-        p_value=p,
-        evidence_z="evidence",
-    ).fill_nan(None)
+    )

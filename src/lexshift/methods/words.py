@@ -1,6 +1,7 @@
 """A run's table: its targets, and the verdicts that follow from counts alone."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -53,6 +54,11 @@ def only_in(period: Selection, other: Selection, least: int) -> np.ndarray:
     return (period.counts >= least) & absent
 
 
+def frequency_ratio(old: np.ndarray, new: np.ndarray, old_words: Any, new_words: Any) -> np.ndarray:
+    """The later rate over the earlier. Half a use on each side keeps it finite."""
+    return (new + 0.5) / (old + 0.5) * old_words / new_words
+
+
 def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None) -> pl.DataFrame:
     """The scored words, most changed first, and then those that are new, gone or rare."""
     old, new, least = study.old, study.new, study.options[Training].min_count
@@ -66,7 +72,7 @@ def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None)
         .then(pl.lit("gone")),
         count_old=old.counts,
         count_new=new.counts,
-        frequency_ratio=(new.counts + 0.5) / (old.counts + 0.5) * (old.words / new.words),
+        frequency_ratio=frequency_ratio(old.counts, new.counts, old.words, new.words),
         likely_name=likely_names(old.store.vocabulary),
     )
     if targets is None:

@@ -28,7 +28,6 @@ class Periods:
     texts: list[Selection] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    @property
     def witnesses(self) -> list[np.ndarray]:
         """For each period, its groups' numbers among all periods', which an author may span."""
         found, labels, count = [], self.documents[BLOCK].fill_null(0).to_numpy(), 0

@@ -52,7 +52,7 @@ def plan_training(texts: Sequence[Selection], options: Options) -> Plan:
         [job(period, window, epochs(words), side, number) for side, period in enumerate(periods)]
         for number, window in enumerate(windows)
     ]
-    pool = _at_most(sum(texts[1:], texts[0]), _LARGEST_POOL * effort)
+    pool = _at_most(Selection.joined(texts), _LARGEST_POOL * effort)
     return Plan(periods, pairs, job(pool, 5, epochs(pool.words)))
 
 

@@ -19,6 +19,7 @@ from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.calibrated.plan import Plan, plan_training
 from lexshift.methods.listing import reportable
 from lexshift.methods.study import Findings
+from lexshift.methods.words import frequency_ratio
 from lexshift.settings import Judging, Options, Training
 from lexshift.vectors.align import Aligned, orthogonal
 from lexshift.vectors.course import Course
@@ -50,7 +51,7 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     periods, options, runner = chronicle.periods, chronicle.options, chronicle.runner
     judging, fewest = options[Judging], min(FEWEST_USES, options[Judging].min_uses)
     texts = [text.without_repeats() for text in periods.texts]
-    plan, everything = plan_training(texts, options), sum(texts[1:], texts[0])
+    plan, everything = plan_training(texts, options), Selection.joined(texts)
     listed = reportable(everything, options, periods=2)
     trained = plan.pooled.text.counts >= options[Training].min_count
     ids = np.flatnonzero(trained & (everything.counts >= 2 * fewest))
@@ -62,7 +63,8 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     outputs = train_all(runner, [plan.pooled, *(job for jobs in replicates for job in jobs)])
     pooled, *folders = outputs
     metric = learn(runner, texts, pooled, common)
-    jobs = [Follow(texts, part, metric, periods.witnesses, fewest) for part in in_parts(texts, ids)]
+    witnesses = periods.witnesses()
+    jobs = [Follow(texts, part, metric, witnesses, fewest) for part in in_parts(texts, ids)]
     parts = [np.load(out / "course.npz").values() for out in runner.run("Following words", jobs)]
     course = Course(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -104,7 +106,7 @@ def across_cuts(table: pl.DataFrame, periods: Periods, judging: Judging) -> pl.D
     counts = np.array([text.counts[ids] for text in periods.texts])
     sizes = np.array([[text.words] for text in periods.texts])
     old, new = ((counts * side).sum(axis=0) for side in (~later, later))
-    ratio = (new + 0.5) / (old + 0.5) * (sizes * ~later).sum(axis=0) / (sizes * later).sum(axis=0)
+    ratio = frequency_ratio(old, new, (sizes * ~later).sum(axis=0), (sizes * later).sum(axis=0))
     across = {"count_old": old, "count_new": new, "frequency_ratio": ratio}
     table = table.with_columns(
         pl.when(pl.col("cut") > 0).then(pl.Series(values)).otherwise(name).alias(name)
