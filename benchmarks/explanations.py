@@ -27,7 +27,6 @@ from lexshift.explain.explainer import Explainer
 from lexshift.explain.senses import group_uses
 from lexshift.jobs.training import Train
 from lexshift.methods.calibrated.measure import learn
-from lexshift.report.page import write_report
 from lexshift.run.record import provenance
 from lexshift.settings import COMPARE, Design, Options, Training
 from lexshift.vectors.usage import Learnt
@@ -190,9 +189,7 @@ def clock(data: Data) -> None:
     result = lexshift.load(folder)
     leading = result.table.filter(pl.col("word").is_in(list(result._parts["explanations"])))
     writing = seconds(list, Explainer(leading, result.record, result._parts))
-    writing += seconds(
-        write_report, result.table, result.record, result._parts, data.scratch / "report.html"
-    )
+    writing += seconds(result.write_report, data.scratch / "report.html")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         opening = seconds(page.goto, (folder / "report.html").as_uri())

@@ -1,4 +1,4 @@
-"""Every command and call, on corpora of awkward shapes, at two sizes. They are cut from the Latin."""
+"""Every command and call, on corpora of awkward shapes, at two sizes, cut from the Latin."""
 
 import shutil
 import tarfile

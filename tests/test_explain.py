@@ -1,5 +1,7 @@
+import gzip
 import json
 import shutil
+from base64 import b64decode
 
 import language
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from language import CHANGED, STEADY, TOPICS
+from lxml import html
 from sklearn.metrics import adjusted_rand_score
 
 import lexshift
@@ -100,7 +103,9 @@ def test_no_text_keeps_no_sentence(periods, tmp_path):
     lexshift.compare(*periods, no_text=True, **SMALL).save(tmp_path)
     stems = {path.stem for path in (tmp_path / "data").iterdir()}
     assert stems == {"table", "words", "stretches", "neighbours", "explanations"}
-    assert b"<blockquote" not in (tmp_path / "report.html").read_bytes()
+    packs = html.parse(tmp_path / "report.html").xpath("//script[@data-words]/text()")
+    pages = b"".join(gzip.decompress(b64decode(pack)) for pack in packs)
+    assert b"Typical context" in pages and b"<blockquote" not in pages
     assert not any(quote in (tmp_path / "data/explanations.json").read_text() for quote in quotes)
     loaded = lexshift.load(tmp_path)
     assert loaded.explain(CHANGED[0]).kind == "gained and lost"
@@ -172,7 +177,7 @@ def test_the_word_is_marked_in_phrases_elisions_and_lemmas(tmp_path):
 
 def test_the_sample_keeps_to_its_size_and_serves_leading_words_first(periods, monkeypatch):
     monkeypatch.setattr(evidence, "_SAMPLE_WORDS", 8000)
-    monkeypatch.setattr("lexshift.gathering._LEADING", 5)
+    monkeypatch.setattr("lexshift.explain.highlights._LEADING", 5)
     result = lexshift.compare(*periods, **SMALL)
     assert 7000 < len(result._parts["text"]) <= 8000
     first, last = (result.table.drop_nulls("score")["word"][n : n + 5] for n in (0, 300))
@@ -222,3 +227,18 @@ def test_explain_on_the_command_line(result, cli, tmp_path):
         damage(tmp_path / "run/data/words.parquet")
         failed = cli("explain", "run", STEADY[0])
         assert failed.returncode == 1 and "words.parquet is damaged" in failed.stderr
+
+
+def test_several_words_at_once(result, cli, tmp_path):
+    result.save(tmp_path / "run")
+    found = json.loads(cli("explain", "run", *CHANGED[:2], "--json").stdout)
+    assert [each["word"] for each in found] == CHANGED[:2]
+    assert "--phrases" in cli("explain", "run", " ".join(CHANGED[:2])).stderr
+
+
+def test_a_full_concordance_takes_any_word_and_one_frame():
+    texts = [language.prose(d) for later in (0, 1) for d in language.documents(later, later, 10)]
+    frame = pl.DataFrame({"text": texts, "year": [1800] * 10 + [1900] * 10})
+    result = lexshift.compare(frame, split=1900, targets=CHANGED, method="random", quiet=True)
+    uses = frame["text"].str.count_matches(rf"(?i)\b{STEADY[0]}\b").sum()
+    assert len(result.concordance(STEADY[0], corpora=frame)) == uses

@@ -148,3 +148,13 @@ def test_notebooks_show_tables_and_charts(result):
         tree = html.fromstring(shown._repr_html_())
         assert len(tree.xpath("//img[starts-with(@src, 'data:image/svg')]")) == charts
         assert tree.xpath("//table") and not tree.xpath("//script") and TAG in tree.text_content()
+
+
+def test_any_word_can_have_a_page(browser, run, result, cli, tmp_path):
+    word = result.table.drop_nulls("score")["word"][-1]
+    address = cli("explain", run, word, "--report", "page.html").stderr.split()[-1]
+    page = browser.new_page(offline=True)
+    page.goto(address)
+    expect(page.locator("article mark").first).to_have_text(word, ignore_case=True)
+    sampled = result.explain(word).timeline[0]["sampled"]
+    expect(page.locator("article .role-mark text").first).to_have_text(str(sampled))

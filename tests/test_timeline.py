@@ -130,3 +130,12 @@ def test_too_few_witnesses(corpus):
             block_by="author",
             **SMALL,
         )
+
+
+def test_words_that_come_and_go_are_dated(result):
+    dated = result.table.filter(pl.coalesce("first_period", "last_period").is_not_null())
+    assert set(dated.select("word", "first_period", "last_period").rows()) == {
+        ("arrival", "1930-1939", None),
+        ("relic", None, "1920-1929"),
+    }
+    assert "in use from 1930-1939." in result.explain("arrival").summary

@@ -43,7 +43,8 @@ def compare(
     """Find the words that changed between two corpora, two sets of vectors, or parts of a corpus.
 
     One corpus needs `split`, `periods` or `by`. `targets` is a list of words or a file of them.
-    Without it, the whole vocabulary is ranked.
+    Without it, the whole vocabulary is ranked. `lexshift compare --help` lists the other settings:
+    the option `--block-by` is the keyword `block_by`.
     """
     given = Options(settings, *COMPARE)
     corpora = two_corpora(old, new, given[Design])

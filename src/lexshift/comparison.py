@@ -94,7 +94,7 @@ def compare_periods(
             "with a run whose top words to check."
         )
     old, new = periods.texts
-    study = Study(old, new, ids, options, runner, keeper(periods, ids, options))
+    study = Study(old, new, ids, options, runner, keeper(periods, ids, options), periods.names)
     findings = METHODS[options[Judging].method](study)
     record |= {"method": findings.details, "notes": periods.notes + findings.notes}
     table = full_table(study, findings.table, rows)
@@ -131,7 +131,7 @@ def follow_periods(
     middle = len(texts) // 2
     early, late = Selection.joined(texts[:middle]), Selection.joined(texts[middle:])
     table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
-    table = across_cuts(table, periods, options[Judging])
+    table = across_cuts(table, periods, options)
     parts = gather(periods, table, kept, findings.metric, options, runner)
     cuts = table.select("id", "cut").drop_nulls()
     return finish(table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts})

@@ -20,14 +20,16 @@ class Explanation:
     examples_old: list[dict[str, Any]]  # text, start, end, source, date, sense; most telling first
     examples_new: list[dict[str, Any]]
     timeline: list[dict[str, Any]]  # a row for each stretch of time
+    dated: bool = True  # the sides are times, and not two groups
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
     def __repr__(self) -> str:
-        from lexshift.report.terminal import explanation_text
+        from lexshift.report.console import as_text
+        from lexshift.report.terminal import explanation_parts
 
-        return explanation_text(self.to_dict())
+        return as_text(explanation_parts(self.to_dict()))
 
     def _repr_html_(self) -> str:
         from lexshift.report.notebook import explanation_html

@@ -9,6 +9,7 @@ import polars as pl
 from lexshift.corpus.design.periods import Periods
 from lexshift.explain import evidence
 from lexshift.explain.explainer import Explainer
+from lexshift.explain.highlights import leading
 from lexshift.jobs.merging import Merge
 from lexshift.jobs.runner import Runner
 from lexshift.methods.calibrated.measure import learn
@@ -18,8 +19,6 @@ from lexshift.settings import Design, Options, Training
 from lexshift.vectors.kept import Kept
 from lexshift.vectors.usage import Learnt
 
-_LEADING, _ARRIVALS = 100, 10
-
 
 def keeper(periods: Periods, targets: np.ndarray | None, options: Options) -> Kept:
     """Neighbours are sought among the words that are worth reporting, and the targets."""
@@ -27,14 +26,6 @@ def keeper(periods: Periods, targets: np.ndarray | None, options: Options) -> Ke
     ids = (np.union1d(np.flatnonzero(reportable(text, options)), extra) for text in periods.texts)
     each = zip(ids, periods.texts, strict=True)
     return Kept([its[np.argsort(-text.counts[its], kind="stable")] for its, text in each])
-
-
-def leading(table: pl.DataFrame) -> pl.DataFrame:
-    """The words that the report explains: every target, or the top of each list."""
-    if "target" in table:
-        return table
-    lists = (table.filter(verdict=verdict).head(_ARRIVALS) for verdict in ("new", "gone"))
-    return pl.concat([table.drop_nulls("score").head(_LEADING), *lists])
 
 
 def gather(

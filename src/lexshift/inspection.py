@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from rich.console import Group
 
 from lexshift.corpus.design.dates import EARLIEST, LATEST, year_of
 from lexshift.corpus.design.dating import assign_periods
@@ -17,6 +18,8 @@ from lexshift.corpus.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.methods.words import target_rows
 from lexshift.opening import Opened
+from lexshift.report.console import as_text
+from lexshift.report.inspection import inspection_parts
 from lexshift.settings import Design, Training
 
 _SAMPLES = 3
@@ -30,8 +33,7 @@ class Inspection:
     documents: pl.DataFrame  # a row for each document that is used: its columns, period and words
 
     def __repr__(self) -> str:
-        periods = pl.DataFrame(self.record["periods"]).drop("samples")
-        return "\n".join([repr(periods), *self.record["notes"]])
+        return as_text(Group(*inspection_parts(self.record)))
 
 
 def inspect_corpora(opened: Opened) -> Inspection:

@@ -47,7 +47,8 @@ class Opened:
 
     def periods(self, wording: Wording | None = None) -> Periods:
         store = self.scanned.encode(wording or self.wording)
-        found = find_periods(store, short_names([s.name for s in self.sources]), self.design)
+        names = short_names([source.name for source in self.sources])
+        found = find_periods(store, names, self.design)
         skipped = [reason for source in self.sources for reason in source.skipped]
         if skipped:
             more = f" `lexshift inspect` lists {len(skipped) - 1:,} more." * (len(skipped) > 1)

@@ -10,7 +10,7 @@ import polars as pl
 from lexshift.errors import LexshiftError
 from lexshift.explain.lookup import find_word
 from lexshift.explanation import Explanation
-from lexshift.output import staged, write_spreadsheet
+from lexshift.output import staged, staged_file, write_spreadsheet
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.folder import FILES, Saved, write_changes, write_parts, write_record
 from lexshift.run.paths import long_table
@@ -55,26 +55,24 @@ class Result(_Outcome):
 
     def explain(self, word: str) -> Explanation:
         """A word's neighbours, senses and most telling sentences."""
-        rows = self._row(word)
-        if found := self._parts.get("explanations", {}).get(rows["word"][0]):
+        rows = self.table.filter(word=(word := self._find(word)))
+        if found := self._parts.get("explanations", {}).get(word):
             return Explanation(**found)
         from lexshift.explain.explainer import Explainer  # Numba is slow to import.
 
         return Explanation(**next(iter(Explainer(rows, self.record, self._parts))))
 
-    def concordance(
-        self, word: str, full: bool = False, corpora: Sequence[Any] = ()
-    ) -> pl.DataFrame:
+    def concordance(self, word: str, full: bool = False, corpora: Any = ()) -> pl.DataFrame:
         """A line for each use in the run's sample or, with `full`, in the corpus.
 
         `corpora` says where the corpus is now, if it has moved or was a data frame.
         """
         from lexshift.concordance import from_corpus, from_sample
 
-        word = self._row(word)["word"][0]
+        corpora = corpora if isinstance(corpora, list | tuple) else [corpora]
         if full or corpora:
-            return from_corpus(word, self.record, corpora)
-        return from_sample(word, self.record, self._parts)
+            return from_corpus(self._find(word, unlisted=True), self.record, corpora)
+        return from_sample(self._find(word), self.record, self._parts)
 
     def export_uses(
         self,
@@ -84,27 +82,36 @@ class Result(_Outcome):
         overwrite: bool = False,
     ) -> None:
         """Write `count` uses of each word from each period, in the layout that DURel annotates."""
-        lines = {word: self.concordance(word) for word in (self._row(w)["word"][0] for w in words)}
+        lines = {word: self.concordance(word) for word in map(self._find, words)}
         write_usages(
             lines, [period["name"] for period in self.record["periods"]], count, folder, overwrite
         )
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
-        from lexshift.report.page import write_report
-
         with staged(folder, FILES, overwrite) as draft:
             write_changes(self.table, draft)
             if (timeline := self.timeline) is not None:
                 write_spreadsheet(timeline, draft / "timeline.csv")
-            write_report(self.table, self.record, self._parts, draft / "report.html")
+            self.write_report(draft / "report.html")
             files = write_parts({**self._parts, "table": self.table}, draft)
             write_record(self.record | {"files": files}, draft)
 
-    def _row(self, typed: str) -> pl.DataFrame:
+    def write_report(
+        self, path: str | os.PathLike, words: Sequence[str] = (), overwrite: bool = False
+    ) -> None:
+        """Write the report alone, with a page for each of `words` too."""
+        from lexshift.report.page import write_report
+
+        more = {found.word: found.to_dict() for found in map(self.explain, words)}
+        explained = self._parts.get("explanations", {}) | more
+        with staged_file(path, overwrite) as draft:
+            write_report(self.table, self.record, explained, draft)
+
+    def _find(self, typed: str, unlisted: bool = False) -> str:
         if "words" not in self._parts:
             raise LexshiftError("This run keeps nothing to explain words with. Make it again.")
-        word = find_word(typed, self.table, Wording(**self.record["wording"]), self._parts["words"])
-        return self.table.filter(word=word)
+        wording = Wording(**self.record["wording"])
+        return find_word(typed, self.table, wording, self._parts["words"], unlisted)
 
     def _repr_html_(self) -> str:
         from lexshift.report.notebook import result_html

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
+from rich.text import Text
 
-from lexshift.report.terminal import explanation_parts, plain, table_of
+from lexshift.report.console import cell, frame_table, plain
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -16,38 +17,22 @@ if TYPE_CHECKING:
     from lexshift.jobs.cache import Entry
     from lexshift.result import Result, Stability
 
-_STYLES = {"changed": "bold red", "stable": "green", "unclear": "yellow"}
 _ROWS = 25
 
 
 def say(text: object = "", style: str = "", stderr: bool = False) -> None:
+    show(plain(text, style), stderr)
+
+
+def show(part: RenderableType, stderr: bool = False) -> None:
+    """A line of text is wrapped for a terminal only."""
     console = Console(stderr=stderr)
-    console.print(plain(text, style), soft_wrap=stderr or not console.is_terminal)
-
-
-def show_frame(frame: "pl.DataFrame") -> None:
-    numbers = tuple(name for name, kind in frame.schema.items() if kind.is_numeric())
-    table = table_of(*frame.columns, numbers=numbers)
-    for row in frame.iter_rows(named=True):
-        table.add_row(
-            *(
-                plain(
-                    _cell(v, 3 if name == "q" else 2),
-                    _STYLES.get(v, "") if name == "verdict" else "",
-                )
-                for name, v in row.items()
-            )
-        )
-    Console().print("", table, "")
-
-
-def _cell(value: Any, digits: int = 3) -> str:
-    if isinstance(value, float):
-        return f"{value:.0e}" if 0 < abs(value) < 0.001 else f"{value:.{digits}f}"
-    return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+    console.print(part, soft_wrap=isinstance(part, Text) and (stderr or not console.is_terminal))
 
 
 def show_result(result: "Result") -> None:
+    from lexshift.explain.highlights import titled_lists
+
     table = result.table
     periods, comparison = result.record["periods"], result.record["command"] == "compare"
     for side, period in zip(("old", "new"), periods if comparison else (), strict=False):
@@ -61,13 +46,12 @@ def show_result(result: "Result") -> None:
         say(f"{len(periods)} periods, {span} ({words:,} words)")
     targeted = "target" in table
     rows = table.head(4 * _ROWS) if targeted else table.drop_nulls("score").head(_ROWS)
-    show_frame(_for_reading(rows))
+    show(frame_table(_for_reading(rows)))
     tally = dict(table["verdict"].value_counts().iter_rows())
     kinds = ("changed", "unclear", "stable", "new", "gone", "rare")
     say(", ".join(f"{tally[kind]:,} {kind}" for kind in kinds if kind in tally), "bold")
-    for kind in () if targeted else ("new", "gone"):
-        if kind in tally:
-            say(f"{kind}: " + ", ".join(table.filter(verdict=kind)["word"].head(12)))
+    for title, _, listed in () if targeted else titled_lists(table, result.record):
+        say(f"{title}: " + ", ".join(f"{w} ({when})" if when else w for w, when in listed))
     show_notes(result.notes)
 
 
@@ -99,10 +83,6 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
     return shown.select(column for column in shown if column.is_not_null().any())
 
 
-def show_explanation(found: dict[str, Any]) -> None:
-    Console().print(explanation_parts(found))
-
-
 def show_notes(notes: Iterable[str]) -> None:
     for note in notes:
         say(f"- {note}", "dim")
@@ -110,7 +90,7 @@ def show_notes(notes: Iterable[str]) -> None:
 
 def show_stability(stability: "Stability") -> None:
     table = stability.table
-    show_frame(table.pivot("unit", index="dim", values="rank_sd"))
+    show(frame_table(table.pivot("unit", index="dim", values="rank_sd")))
     means = table.group_by("unit").mean().sort("rank_sd").select("unit", "rank_sd").iter_rows()
     say("Mean over sizes, most consistent first: " + ", ".join(f"{u} {sd:.3f}" for u, sd in means))
     show_notes(stability.notes)
@@ -119,7 +99,7 @@ def show_stability(stability: "Stability") -> None:
 def show_evaluation(measures: dict[str, Any]) -> None:
     for name, value in measures.items():
         if name != "unscored":
-            say(f"{name:<18} {'undefined' if value is None else _cell(value)}")
+            say(f"{name:<18} {'undefined' if value is None else cell(value)}")
     if measures["unscored"]:
         say(
             "No score, so counted as not changed and ranked last: "

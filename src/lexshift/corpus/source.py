@@ -41,7 +41,7 @@ class Source:
         if self._listing is None:
             yield from objects.read(self._corpus, self.name, self._settings.text_column)
             return
-        formats = Formats(self._settings)
+        formats, first_reason = Formats(self._settings), None
         for file in self._listing.files(tick):
             try:
                 with reading(file.label):
@@ -49,6 +49,8 @@ class Source:
                     yield from passages
                 self.formats[kind] += 1
             except NotText as reason:
-                self.skipped.append(str(reason))
-        if self.skipped and not self.formats:
-            raise NotText(self.skipped[0])
+                first_reason = first_reason or reason
+                # A run's notes are shared, and should not show where the corpus is kept.
+                self.skipped.append(str(reason).replace(file.label, file.name, 1))
+        if first_reason and not self.formats:
+            raise first_reason

@@ -8,7 +8,7 @@ import numba
 import numpy as np
 from numpy import uint64
 
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.selection import Selection, spread_out
 from lexshift.jit import kernel
 
 PLACE, START, END, GROUP, PERIOD, SENTENCE = range(6)  # the columns of `Uses.rows`
@@ -44,19 +44,17 @@ def find_uses(periods: Sequence[Selection], ids: np.ndarray, most: float = np.in
     store = periods[0].store
     slots = np.full(len(store.vocabulary), -1, np.int32)
     slots[ids] = np.arange(len(ids))
-    cursors = np.zeros(len(ids), np.int64)
-
-    def visit(rows: np.ndarray) -> None:
-        for number, period in enumerate(periods):
-            chances = most / np.maximum(period.counts[ids], 1)
-            text = store.tokens, store.offsets, period.sentences, period.groups
-            _visit(*text, number, slots, chances, cursors, rows)
-
-    visit(np.empty((0, 6), np.int64))
-    firsts = np.append(0, np.cumsum(cursors))
-    cursors[:] = firsts[:-1]
-    visit(rows := np.empty((firsts[-1], 6), np.int64))
-    return Uses(rows, firsts)
+    # One pass over the text, into room that a sample all but never overflows.
+    spare = most + 8 * np.sqrt(most) + 8
+    room = sum(np.minimum(period.counts[ids], spare).astype(np.int64) for period in periods)
+    ends = np.cumsum(room)
+    cursors, rows = ends - room, np.empty((np.sum(room), 6), np.int64)
+    for number, period in enumerate(periods):
+        chances = most / np.maximum(period.counts[ids], 1)
+        text = store.tokens, store.offsets, period.sentences, period.groups
+        _visit(*text, number, slots, chances, cursors, ends, rows)
+    sizes = cursors - (ends - room)
+    return Uses(rows[spread_out(ends - room, sizes)], np.append(0, np.cumsum(sizes)))
 
 
 @numba.njit(inline="always")
@@ -76,21 +74,22 @@ def _visit(
     slots: np.ndarray,
     chances: np.ndarray,
     cursors: np.ndarray,
+    ends: np.ndarray,
     rows: np.ndarray,
 ) -> None:
-    """Advance each sampled word's cursor, and write the use there if there are `rows`."""
+    """Write each sampled use at its word's cursor, and advance that as far as the word's end."""
     for s in range(len(sentences)):
         start, end = offsets[sentences[s]], offsets[sentences[s] + 1]
         key = _mix(uint64(period << 40), s)
         for place in range(start, end):
             slot = slots[uint64(tokens[uint64(place)])]
             if slot >= 0 and _mix(key, place - start) >> uint64(32) < chances[slot] * 2**32:
-                if len(rows):
-                    row = cursors[slot]
+                row = cursors[slot]
+                if row < ends[slot]:
                     rows[row, PLACE], rows[row, START], rows[row, END] = place, start, end
                     rows[row, GROUP], rows[row, PERIOD] = groups[s], period
                     rows[row, SENTENCE] = sentences[s]
-                cursors[slot] += 1
+                    cursors[slot] += 1
 
 
 @kernel()

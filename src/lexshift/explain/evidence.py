@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.design.periods import BLOCK, DATE, NUMBER, PERIOD, YEAR, Periods, with_dates
+from lexshift.corpus.design.periods import (
+    BLOCK,
+    DATE,
+    NUMBER,
+    PERIOD,
+    VOICES,
+    YEAR,
+    Periods,
+    with_dates,
+)
 from lexshift.corpus.excerpt import Excerpt, draw, lots
 from lexshift.corpus.passages import FILE, WHOLE
 from lexshift.corpus.selection import Selection
@@ -134,7 +143,7 @@ def _source(columns: list[str]) -> pl.Expr:
     file = pl.col(FILE).str.extract(r"[^/]+$", 0)
     place = pl.concat_str(file, part, separator=", ", ignore_nulls=True)
     work = pl.coalesce(first_of("title", "id", "doc_id", "identifier", "url"), place)
-    who = first_of("author", "speaker", "president")
+    who = first_of(*VOICES)
     return pl.concat_str(who, work, separator=", ", ignore_nulls=True)
 
 

@@ -18,7 +18,7 @@ from lexshift.methods.words import frequency_ratio
 
 _EXAMPLES, _REACH = 5, 22  # sentences of each side, and pieces on each side of the word
 _SHORT = 7  # words; a shorter sentence shows little
-_FEWEST_USES = 5  # for a stretch to have shares of senses
+_FEWEST_USES = 5  # for a side or a stretch to have shares of senses
 
 
 class Explainer:
@@ -52,6 +52,7 @@ class Explainer:
         cut, names = self._cut(word), self._names
         found: dict[str, Any] = {"word": row["word"], "verdict": row["verdict"], "row": row}
         found |= {"old": span(names[:cut]), "new": span(names[cut:])}
+        found["dated"] = not self._record["settings"]["by"]
         sides = merged(around[:cut]), merged(around[cut:])
         found["neighbours"] = changes(
             *sides, self._lexicon.name, lambda other: self._growth(other, cut)
@@ -69,7 +70,7 @@ class Explainer:
             found["examples_new"] = self._examples(row, uses, later, lean, senses, _EXAMPLES)
         found["kind"] = kind_of_change([s["trend"] for s in found["senses"]]) if senses else None
         found["timeline"] = self._history(word, uses, senses, cut, around)
-        return found | {"summary": summarise(found, not self._record["settings"]["by"])}
+        return found | {"summary": summarise(found)}
 
     def _growth(self, words: list[int], cut: int) -> np.ndarray:
         if "stretches" not in self._tables:
@@ -86,15 +87,16 @@ class Explainer:
         labels = label_words(self._sample.tokens, uses, senses.members, self._lexicon.rates)
         # A word that is stable may lean towards a sense, but has not gained one.
         milder = {"gained": "grew", "lost": "shrank"} if self._ruled_out(row) else {}
+        enough = np.bincount(later, minlength=2) >= _FEWEST_USES
         best, found = senses.members.argmax(axis=1), []
         for number, (trend, shares) in enumerate(zip(senses.trends, senses.shares.T, strict=True)):
             typical = senses.typical[:, number] * senses.members[:, number]
             found.append(
                 {
                     "labels": [self._lexicon.name(word) for word in labels[number]],
-                    "share_old": round(float(shares[0]), 3) if not later.all() else None,
-                    "share_new": round(float(shares[1]), 3) if later.any() else None,
-                    "trend": milder.get(trend, trend),
+                    "share_old": round(float(shares[0]), 3) if enough[0] else None,
+                    "share_new": round(float(shares[1]), 3) if enough[1] else None,
+                    "trend": milder.get(trend, trend) if enough.all() else "steady",
                     "examples": self._examples(row, uses, best == number, typical, senses, 1),
                 }
             )
@@ -119,7 +121,7 @@ class Explainer:
         order = order[which[order]]
         order = order[np.sort(np.unique(uses[order, GROUP], return_index=True)[1])[:count]]
         quotes = self._sample.quotes(uses[order], row["word"], _REACH)
-        documents = self._sample.documents(uses[order]).select("source", "date").to_dicts()
+        documents = self._sample.credits(uses[order])
         return [
             {"text": before + word + after, "start": len(before), "end": len(before + word)}
             | document
@@ -134,25 +136,25 @@ class Explainer:
         if "stretches" not in self._tables:
             return []
         counts, history = self._lexicon.of("counts", np.array(word)).tolist(), []
-        homes = self._sample.documents(uses)["stretch"].to_numpy() if self._sample else np.zeros(0)
+        homes = self._sample.stretches(uses) if self._sample else np.zeros(0, int)
+        sampled, shares = np.bincount(homes, minlength=len(counts)).tolist(), []
+        if senses:  # Two stretches are the sides.
+            later = uses[:, PERIOD] >= cut
+            exact = shares_within(senses, later, homes) if len(counts) > 2 else senses.shares
+            shares = exact.astype(float).round(3).tolist()
         paths = (
             self._tables["paths"].filter(id=word).drop("id", "period").to_dicts()
             if "paths" in self._tables
             else None
         )
         for number, (period, name, words) in enumerate(self._tables["stretches"].iter_rows()):
-            shares = None
-            if senses and np.sum(homes == number) >= _FEWEST_USES:
-                if len(counts) == 2:  # The stretches are the sides.
-                    shares = senses.shares[period]
-                else:
-                    shares = shares_within(senses, uses[:, PERIOD] >= cut, homes == number)
             entry = {
                 "name": name,
                 "later": bool(period >= cut),
                 "count": counts[number],
                 "per_million": round(counts[number] / max(words, 1) * 1e6, 2),
-                "shares": None if shares is None else shares.astype(float).round(3).tolist(),
+                "sampled": sampled[number],
+                "shares": shares[number] if shares and sampled[number] >= _FEWEST_USES else None,
             }
             if paths is not None:
                 entry |= paths[period] if paths else {}

@@ -23,9 +23,10 @@ def label_words(
     usable[usable] = rates[near[usable]] > 0
     words, near = np.unique(near[usable], return_inverse=True)
     use, senses = use[usable], members.argmax(axis=1)
-    seen = np.unique(np.column_stack([senses[use], near, rows[use, GROUP]]), axis=0)
-    counts = np.zeros((members.shape[1], len(words)))
-    np.add.at(counts, (seen[:, 0], seen[:, 1]), 1)
+    homes, shape = np.unique(rows[:, GROUP], return_inverse=True)[1], (members.shape[1], len(words))
+    seen = np.sort((senses[use] * len(words) + near) * len(rows) + homes[use])
+    once_a_document = seen[np.diff(seen, prepend=-1) > 0] // len(rows)
+    counts = np.bincount(once_a_document, minlength=shape[0] * shape[1]).reshape(shape)
     sizes = np.bincount(senses, lengths, len(counts))[:, None]
     elsewhere = (counts.sum(axis=0) - counts) / np.maximum(sizes.sum() - sizes, 1)
     expected = sizes * (rates[words] + elsewhere) + 0.5

@@ -13,6 +13,7 @@ class Lexicon:
 
     def __init__(self, words: pl.DataFrame, unit: str | None) -> None:
         self._words, self._unit, self._ids = words, unit, words["id"].cast(int).to_numpy()
+        self._names: dict[int, str] = {}
 
     def ids(self, words: pl.Series) -> np.ndarray:
         """-1 for a word that is not in the corpus."""
@@ -21,7 +22,9 @@ class Lexicon:
         return rows["id"].fill_null(-1).to_numpy()
 
     def name(self, word: int) -> str:
-        return self._words["word"][int(self._ids.searchsorted(word))]
+        if word not in self._names:
+            self._names[word] = self._words["word"][int(self._ids.searchsorted(word))]
+        return self._names[word]
 
     def of(self, column: str, ids: np.ndarray) -> np.ndarray:
         """`counts` by stretch, or `cutoffs` by period. Zeros for -1."""

@@ -9,8 +9,13 @@ from lexshift.errors import LexshiftError
 from lexshift.settings import Wording
 
 
-def find_word(typed: str, table: pl.DataFrame, wording: Wording, words: pl.DataFrame) -> str:
-    """The word of the run's table that `typed` stands for. A word without its tag will do."""
+def find_word(
+    typed: str, table: pl.DataFrame, wording: Wording, words: pl.DataFrame, unlisted: bool = False
+) -> str:
+    """The word of the run's table that `typed` stands for. A word without its tag will do.
+
+    With `unlisted`, so will a word of the corpus that is not in the table.
+    """
     listed = table["word"]
     if typed in listed:
         return typed
@@ -23,10 +28,14 @@ def find_word(typed: str, table: pl.DataFrame, wording: Wording, words: pl.DataF
     found = words.filter(same)["word"]
     if len(rows := table.filter(pl.col("word").is_in([*found, key]))):
         return rows.sort(pl.col("count_old") + pl.col("count_new"))["word"][-1]
+    if len(found) and unlisted:
+        return found[0]
     if len(found):
         raise LexshiftError(
             f"{typed!r} is in the corpus, but not in this run. Run again with it in --targets."
         )
     close = difflib.get_close_matches(key or typed, listed.to_list(), n=5, cutoff=0.6)
     hint = f"Did you mean {', '.join(close)}?" if close else "Its words are in changes.csv."
+    if len(typed.split()) > 1:
+        hint = "To make a phrase one word, run again with it in --phrases or --targets."
     raise LexshiftError(f"This run has no word {typed!r}. {hint}")

@@ -68,14 +68,20 @@ class Sample(Traced):
         known = self._tables["contexts"]["id"].to_numpy()
         return learnt_in(self._tables, max(self.tokens.max(initial=0), known.max(initial=0)))
 
-    def documents(self, rows: np.ndarray) -> pl.DataFrame:
-        return self._tables["documents"][self._homes[rows[:, SENTENCE]]]
+    def stretches(self, rows: np.ndarray) -> np.ndarray:
+        return self._tables["documents"]["stretch"].to_numpy()[self._homes[rows[:, SENTENCE]]]
+
+    def credits(self, rows: np.ndarray) -> list[dict[str, str | None]]:
+        """The source and the date of a few uses."""
+        sources, dates = (self._tables["documents"][name] for name in ("source", "date"))
+        homes = self._homes[rows[:, SENTENCE]].tolist()
+        return [{"source": sources[home], "date": dates[home]} for home in homes]
 
     def concordance(self, rows: np.ndarray, word: str, names: Sequence[str]) -> pl.DataFrame:
         """A line for each use, in the order of the corpus within each stretch of time."""
-        rows = rows[np.lexsort((rows[:, PLACE], self.documents(rows)["stretch"].to_numpy()))]
+        rows = rows[np.lexsort((rows[:, PLACE], self.stretches(rows)))]
         columns = dict.fromkeys(("left", "word", "right"), pl.String)
         lines = pl.DataFrame(list(self.quotes(rows, word, LONGEST_SENTENCE)), columns, orient="row")
         period = pl.Series("period", names).gather(rows[:, PERIOD])
-        about = self.documents(rows).select(period, "source", "date")
-        return about.hstack(lines)
+        about = self._tables["documents"][self._homes[rows[:, SENTENCE]]]
+        return about.select(period, "source", "date").hstack(lines)

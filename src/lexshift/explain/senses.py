@@ -5,6 +5,7 @@ documents share, and a use cannot vote itself into one.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,20 +33,35 @@ class Senses:
 class _Uses:
     def __init__(self, vectors: np.ndarray, later: np.ndarray, documents: np.ndarray) -> None:
         self.vectors, self.later = unit(vectors), later.astype(int)
-        self.apart = (documents[:, None] != documents).astype(np.float32)
-        self.products = (self.vectors @ self.vectors.T) * self.apart
-        self.weights = 1 / (1 + ECHO * (len(documents) - 1 - self.apart.sum(axis=1)))
+        _, self._homes, sizes = np.unique(documents, return_inverse=True, return_counts=True)
+        self._order, self._firsts = np.argsort(self._homes), np.cumsum(sizes) - sizes
+        self.weights = (1 / (1 + ECHO * (sizes[self._homes] - 1))).astype(np.float32)
         self.sides = np.eye(2, dtype=np.float32)[self.later]
+
+    @cached_property
+    def products(self) -> np.ndarray:
+        """Between uses from different documents, and otherwise 0."""
+        products = self.vectors @ self.vectors.T.copy()  # NumPy's symmetric product is the slower.
+        products[self._homes[:, None] == self._homes] = 0
+        return products
+
+    def by_document(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values[self._order], self._firsts, dtype=np.float64)
+
+    def elsewhere(self, values: np.ndarray) -> np.ndarray:
+        """For each use, the sum over the uses in other documents."""
+        sums = self.by_document(values)
+        return (sums.sum(axis=0) - sums).astype(np.float32)[self._homes]
 
     def likeness(self, members: np.ndarray) -> np.ndarray:
         """[use, group]: its mean similarity to the group's uses."""
         mass = members * self.weights[:, None]
-        return (self.products @ mass) / (self.apart @ mass + 1e-3)
+        return (self.products @ mass) / (self.elsewhere(mass) + 1e-3)
 
     def distances(self, members: np.ndarray) -> np.ndarray:
         """Between groups, on the scale of a word's `distance`."""
         mass = members * self.weights[:, None]
-        means = (mass.T @ self.products @ mass) / (mass.T @ self.apart @ mass + 1e-9)
+        means = (mass.T @ self.products @ mass) / (mass.T @ self.elsewhere(mass) + 1e-9)
         return 1 - 2 * means / (np.abs(means.diagonal() + means.diagonal()[:, None]) + 1e-9)
 
     def shares(self, members: np.ndarray, prior: float = 0) -> np.ndarray:
@@ -98,15 +114,15 @@ class _Uses:
             members = np.delete(members, b, axis=1)
         return members
 
-    def evidence(self, documents: np.ndarray) -> float:
+    def evidence(self) -> float:
         """A z-score for whether uses are more alike within a side than across."""
         labels = (self.later - self.weights @ self.later / self.weights.sum()) * self.weights
         centred = self.vectors - self.weights @ self.vectors / self.weights.sum()
-        homes = np.unique(documents, return_inverse=True)[1]
-        sums = (np.arange(homes.max() + 1)[:, None] == homes) @ (centred * labels[:, None])
-        products = sums @ sums.T
-        np.fill_diagonal(products, 0)
-        return products.sum() / np.sqrt(2 * (products**2).sum() + 1e-12)
+        sums = self.by_document(centred * labels[:, None])
+        # The sum and the sum of squares of different documents' products, without forming them.
+        own = (sums**2).sum(axis=1)
+        squares = max(((sums.T @ sums) ** 2).sum() - own @ own, 0)
+        return ((sums.sum(axis=0) ** 2).sum() - own.sum()) / np.sqrt(2 * squares + 1e-12)
 
 
 def group_uses(
@@ -130,7 +146,7 @@ def group_uses(
         members = uses.merge(uses.refine(members, 6))
     members = members[:, np.argsort(np.diff(uses.shares(members), axis=0)[0], kind="stable")]
     trends = ["steady"] * members.shape[1]
-    if both and uses.evidence(documents) > _EVIDENCE:
+    if both and uses.evidence() > _EVIDENCE:
         trends = [_trend(uses, sense, _SAME if contextual else _DISTINCT) for sense in members.T]
     if not both:
         lean = uses.likeness(uses.sides.sum(axis=1, keepdims=True))[:, 0] * (2 * uses.later - 1)
@@ -148,12 +164,17 @@ def _trend(uses: _Uses, sense: np.ndarray, distinct: float) -> str:
     return ("grew", "shrank")[less] if np.ptp(shares) >= _SHIFT else "steady"
 
 
-def shares_within(senses: Senses, later: np.ndarray, which: np.ndarray) -> np.ndarray:
-    """The senses' shares among some of the uses, freed of the pull of their side's shares."""
-    odds = senses.members[which] / (senses.shares[later[which].astype(int)] + 0.01)
-    shares = senses.members[which].mean(axis=0)
+def shares_within(senses: Senses, later: np.ndarray, parts: np.ndarray) -> np.ndarray:
+    """[part, sense]: the shares among each part's uses, freed of the pull of their side's shares.
+
+    `parts` is a number for each use.
+    """
+    odds = senses.members / (senses.shares[later.astype(int)] + 0.01)
+    inside = np.arange(parts.max() + 1)[:, None] == parts
+    shares = inside @ senses.members / np.maximum(inside.sum(axis=1, keepdims=True), 1)
+    weights = inside * senses.weights
+    weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
     for _ in range(10):
-        members = odds * (shares + 0.01)
-        members /= members.sum(axis=1, keepdims=True)
-        shares = np.average(members, axis=0, weights=senses.weights[which])
+        members = odds * (shares + 0.01)[parts]
+        shares = weights @ (members / members.sum(axis=1, keepdims=True))
     return shares

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from lexshift.explain.highlights import STRIKING
+
 _VERDICTS = {
     "changed": "changed",
     "stable": "is stable",
@@ -34,24 +36,33 @@ def kind_of_change(trends: list[str]) -> str:
     return "shifted" if {"grew", "shrank"} & set(trends) else "none"
 
 
-def summarise(found: dict[str, Any], dated: bool) -> str:
-    """`dated` says whether the sides are times, and not two groups."""
-    row, senses = found["row"], found["senses"]
-    verdict = _VERDICTS[row["verdict"]]
-    if not dated:
-        groups = {
-            "changed": "differs",
-            "unclear": "may or may not differ",
-            "stable": "is used alike",
-        }
-        groups |= {"new": f"is only in {found['new']}", "gone": f"is only in {found['old']}"}
-        verdict = groups.get(row["verdict"], verdict)
-    when = (
-        f", turning in {row['change_point']}"
-        if row["verdict"] == "changed" and row.get("change_point")
-        else ""
-    )
-    parts = [f"“{found['word']}” {verdict}{when}."]
+def _opening(found: dict[str, Any]) -> list[str]:
+    """The verdict, and what the word's frequency did."""
+    row, kind, old, new = found["row"], found["verdict"], found["old"], found["new"]
+    groups = {"changed": "differs", "unclear": "may or may not differ", "stable": "is used alike"}
+    groups |= {"new": f"is only in {new}", "gone": f"is only in {old}"}
+    verdict = (_VERDICTS if found["dated"] else _VERDICTS | groups)[kind]
+    if kind == "stable" and row["q_value"] is None:
+        verdict = "is below this method's threshold of change"
+    if kind == "changed" and row.get("change_point"):
+        verdict += f", turning in {row['change_point']}"
+    parts = [f"“{found['word']}” {verdict}."]
+    ends = (("from", row.get("first_period")), ("until", row.get("last_period")))
+    ratio = row.get("frequency_ratio") or 1
+    if lifetime := " ".join(f"{word} {period}" for word, period in ends if period):
+        parts.append(f"It is in use {lifetime}.")
+    elif row["score"] is not None and (fold := max(ratio, 1 / ratio)) >= STRIKING:
+        more = new if ratio > 1 else old
+        parts.append(f"It is {fold:,.0f} times as frequent {_within(more)}.")
+    return parts
+
+
+def _within(side: str) -> str:
+    return side if side.startswith(("before ", "from ")) else f"in {side}"
+
+
+def summarise(found: dict[str, Any]) -> str:
+    row, senses, dated, parts = found["row"], found["senses"], found["dated"], _opening(found)
 
     def about(sense: dict[str, Any]) -> str:
         labels = f" found with {quoted(sense['labels'][:3])}" if sense["labels"] else ""

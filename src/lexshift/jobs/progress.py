@@ -1,5 +1,6 @@
 """Progress bars with the time left, on standard error."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -18,8 +19,12 @@ def progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float], None]]:
         yield lambda share: None
         return
     console = Console(stderr=True)
-    if not (console.is_terminal or console.is_jupyter):
-        yield _log_lines(title, console)
+    if console.is_jupyter:  # Rich's bar would need ipywidgets. A notebook redraws a line after \r.
+        yield _lines(title, 0.5, lambda line: print(f"\r{line:<79}", end="", flush=True))
+        print(f"\r{'':<79}\r", end="", flush=True)
+        return
+    if not console.is_terminal:  # A log file, in which a quick run should leave nothing.
+        yield _lines(title, 30, announce)
         return
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     left = TimeRemainingColumn(compact=True), TextColumn("left")
@@ -28,17 +33,17 @@ def progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.advance(task, share)
 
 
-def _log_lines(title: str, console: Console) -> Callable[[float], None]:
-    """For a log file: a line every half minute, so that a quick run leaves none."""
-    start = shown = console.get_time()
+def _lines(title: str, seconds: float, show: Callable[[str], None]) -> Callable[[float], None]:
+    """Progress as a line of text every so many seconds."""
+    start = shown = time.monotonic()
     done = 0.0
 
     def advance(share: float) -> None:
         nonlocal done, shown
         done += share
-        now = console.get_time()
-        if now - shown > 30 and done > 0:
-            shown, left = now, (now - start) * max(1 - done, 0) / done
-            console.out(f"{title}: {done:.0%}, {left // 60:.0f} min {left % 60:02.0f} s left")
+        now = time.monotonic()
+        if now - shown > seconds and done > 0:
+            shown, left = now, int((now - start) * max(1 - done, 0) / done)
+            show(f"{title}: {done:.0%}, {left // 60} min {left % 60:02} s left")
 
     return advance

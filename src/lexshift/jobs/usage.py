@@ -1,5 +1,6 @@
 """The jobs that compare words' uses: learn a metric on some words, then measure any."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -90,7 +91,8 @@ class Follow(_OverUses):
     fewest: int  # uses on each side of a cut
 
     def inputs(self) -> object:
-        return super().inputs(), [each.tolist() for each in self.witnesses], self.fewest
+        witnesses = [hashlib.sha256(each.data).hexdigest() for each in self.witnesses]
+        return super().inputs(), witnesses, self.fewest
 
     def write(self, folder: Path, tick: Tick) -> None:
         learnt, uses, tokens = Learnt.load(self.source), self._uses(), self.periods[0].store.tokens

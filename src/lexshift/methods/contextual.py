@@ -68,9 +68,7 @@ def contextual(study: Study) -> Findings:
     ]
     if peers.sum() < _FEWEST_CONTROLS:
         notes.append("The text has too few words to serve as controls, so none is called changed.")
-    named = zip(
-        ("the old period", "the new period"), (study.old, study.new), periods, periods, strict=True
-    )
+    named = zip(study.names, (study.old, study.new), periods, periods, strict=True)
     details = {
         "model": Path(model).name if Path(model).is_dir() else f"{model}@{identity[:8]}",
         "controls": int(peers.sum()),

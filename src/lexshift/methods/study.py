@@ -72,6 +72,7 @@ class Study(Subject):
     options: Options
     runner: Runner
     kept: Kept = field(default_factory=Kept)
+    names: Sequence[str] = ("the old period", "the new period")
 
     def shared(self) -> np.ndarray:
         least = self.options[Training].min_count

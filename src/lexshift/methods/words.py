@@ -9,6 +9,7 @@ import polars as pl
 from lexshift.corpus.selection import Selection
 from lexshift.corpus.words import typed_words
 from lexshift.methods.listing import likely_names, reportable
+from lexshift.methods.presence import first_periods
 from lexshift.methods.study import Study
 from lexshift.settings import Judging, Training
 
@@ -47,13 +48,6 @@ def target_rows(
     return rows
 
 
-def only_in(period: Selection, other: Selection, least: int) -> np.ndarray:
-    """By token id: used in one period, and all but absent from the other beyond chance."""
-    expected = period.counts * (other.words / period.words)
-    absent = (other.counts < least) & (expected >= np.maximum(3, 50 * other.counts))
-    return (period.counts >= least) & absent
-
-
 def frequency_ratio(old: np.ndarray, new: np.ndarray, old_words: Any, new_words: Any) -> np.ndarray:
     """The later rate over the earlier. Half a use on each side keeps it finite."""
     return (new + 0.5) / (old + 0.5) * old_words / new_words
@@ -62,7 +56,8 @@ def frequency_ratio(old: np.ndarray, new: np.ndarray, old_words: Any, new_words:
 def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None) -> pl.DataFrame:
     """The scored words, most changed first, and then those that are new, gone or rare."""
     old, new, least = study.old, study.new, study.options[Training].min_count
-    arrived, left = only_in(new, old, least), only_in(old, new, least)
+    ids = np.arange(len(old.counts))
+    arrived, left = (first_periods(texts, ids, least) > 0 for texts in ((old, new), (new, old)))
     facts = old.store.vocabulary.select(
         "word",
         id=pl.int_range(pl.len(), dtype=pl.Int32),

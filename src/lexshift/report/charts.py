@@ -175,7 +175,7 @@ def _path(x: Spec) -> list[Spec]:
 def _senses(found: dict[str, Any], names: list[str], x: Spec) -> Spec:
     labels = [f"{n}. {', '.join(s['labels'][:3])}" for n, s in enumerate(found["senses"], 1)]
     rows = [
-        {"name": name, "sense": label, "share": share}
+        {"name": name, "sense": label, "share": share, "uses": row.get("sampled")}
         for name, row in zip(names, found["timeline"], strict=True)
         for label, share in zip(labels, row["shares"] or (), strict=False)
     ]
@@ -186,8 +186,21 @@ def _senses(found: dict[str, Any], names: list[str], x: Spec) -> Spec:
             "share", "Share of uses", stack="normalize", axis={"format": "%", "tickCount": 4}
         ),
         "color": field("sense", None, "nominal", scale=scale, legend={"direction": "vertical"}),
-        "tooltip": [field("sense", "Sense", "nominal"), field("share", "Share", format=".0%")],
+        "tooltip": [
+            field("sense", "Sense", "nominal"),
+            field("share", "Share", format=".0%"),
+            field("uses", "Uses sampled"),
+        ],
     }
-    return chart(
-        f"“{found['word']}”: senses over time", rows, [{"mark": "bar", "encoding": encoding}], 190
-    )
+    sizes = [
+        {"name": name, "uses": row["sampled"]}
+        for name, row in zip(names, found["timeline"], strict=True)
+        if row["shares"] and "sampled" in row and len(names) <= 20
+    ]
+    above = {
+        "data": {"values": sizes},
+        "mark": {"type": "text", "y": -7, "fontSize": 10},
+        "encoding": {"x": x, "text": field("uses", None, "nominal")},
+    }
+    title = f"“{found['word']}”: senses over time" + ", with the uses sampled" * bool(sizes)
+    return chart(title, rows, [{"mark": "bar", "encoding": encoding}, above], 190)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import version
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import platformdirs
 import polars as pl
 
 from lexshift.errors import LexshiftError
+from lexshift.explain.highlights import titled_lists
 from lexshift.output import staged_file
 from lexshift.report import prose
 from lexshift.report.charts import overview
@@ -25,17 +26,21 @@ COLUMNS = {
     "q_value": "q",
     "count_old": "Uses, old",
     "count_new": "Uses, new",
+    "frequency_ratio": "Rate, new/old",
 }
 
 
 def write_report(
-    table: pl.DataFrame, record: dict[str, Any], parts: Mapping[str, Any], path: Path
+    table: pl.DataFrame, record: dict[str, Any], explained: Mapping[str, dict], path: Path
 ) -> None:
-    explained = parts.get("explanations", {})
     columns = {
         name: title for name, title in COLUMNS.items() if name in table and table[name].count()
     }
-    rows = table.select(*columns, "likely_name").with_columns(pl.col(pl.Float64).round_sig_figs(3))
+    if record["settings"]["by"]:
+        old, new = (period["name"] for period in record["periods"])
+        columns |= {"count_old": f"Uses, {old}", "count_new": f"Uses, {new}"}
+        columns["frequency_ratio"] = f"Rate, {new}/{old}"
+    rows = table.select(*columns, "likely_name").with_columns(pl.col(pl.Float64).round_sig_figs(4))
     changed = [found for found in explained.values() if found["verdict"] == "changed"]
     page = templates.get_template("page.html").render(
         title=prose.title(record),
@@ -46,7 +51,8 @@ def write_report(
         rows={"columns": rows.columns, "rows": rows.rows()},
         explained=list(explained.values()),
         leading=sorted(changed[:40], key=lambda found: bool(found["row"]["likely_name"]))[:12],
-        arrivals={kind: table.filter(verdict=kind)["word"].to_list() for kind in ("new", "gone")},
+        lists=titled_lists(table, record),
+        corpora=[PurePath(each["name"]).name for each in record["inputs"]],
         overview=overview(table),
         vega=_chart_code(),
     )

@@ -7,6 +7,21 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
 
 
+def trend(sense: dict[str, Any], found: dict[str, Any]) -> str:
+    """Nothing where no trend is established. Between groups, nothing is gained or lost."""
+    if (name := sense["trend"]) == "steady":
+        return ""
+    side = found["new" if name in ("gained", "grew") else "old"]
+    return name if found.get("dated", True) else f"more in {side}"
+
+
+def sides(found: dict[str, Any]) -> dict[str, tuple[str, str]]:
+    """For each list of neighbours, its title and the side that it is from."""
+    names = {"lost": found["old"], "kept": "both", "gained": found["new"]}
+    dated = found.get("dated", True)
+    return {key: (key, name) if dated else (name, "") for key, name in names.items()}
+
+
 def credit(example: dict[str, Any]) -> str:
     source, date = example["source"] or "", example["date"] or ""
     return ", ".join(part for part in (source, date if date not in source else "") if part)

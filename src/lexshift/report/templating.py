@@ -1,6 +1,8 @@
 """The templates. All that is filled into them is escaped."""
 
+import gzip
 import re
+from base64 import b64encode
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,11 +22,14 @@ templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_asc
 templates.globals |= {"sense_colours": sense_colours, "word_charts": word_charts}
 templates.filters |= {
     "percent": phrasing.percent,
+    "trend": phrasing.trend,
+    "sides": phrasing.sides,
     "credit": phrasing.credit,
     "figures": phrasing.figures,
     "thousands": "{:,}".format,
     # Right-to-left words in quotation marks would otherwise swap places in a sentence.
     "isolated": lambda text: text.replace("“", "“\u2068").replace("”", "\u2069”"),
     "coded": lambda text: Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text)))),
+    "packed": lambda page: Markup(b64encode(gzip.compress(page.encode(), 4, mtime=0)).decode()),
     "link": lambda word: "#word=" + quote(word, safe=""),
 }

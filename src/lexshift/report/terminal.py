@@ -1,32 +1,16 @@
 """An explanation as text for a terminal."""
 
-import io
-import re
 from typing import Any
 
-from rich import box
-from rich.console import Console, Group, RenderableType
+from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from lexshift.report.phrasing import credit, figures, percent
+from lexshift.report.console import plain, table_of
+from lexshift.report.phrasing import credit, figures, percent, sides, trend
 
 _TRENDS = {"gained": "green", "grew": "green", "lost": "red", "shrank": "red"}
-
-
-def plain(text: object, style: str = "") -> Text:
-    """Text that neither Rich nor the terminal takes for an instruction."""
-    return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", str(text)), style)
-
-
-def table_of(*columns: str, numbers: tuple[str, ...] = ()) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
-    for name in columns:
-        table.add_column(
-            plain(name), justify="right" if name in numbers else "left", overflow="fold"
-        )
-    return table
 
 
 def explanation_parts(found: dict[str, Any]) -> Group:
@@ -39,16 +23,16 @@ def explanation_parts(found: dict[str, Any]) -> Group:
         parts.extend(["", plain(title, "bold"), Padding(body, (0, 0, 0, 2), expand=False)])
 
     neighbours, grid = found["neighbours"], Table.grid(padding=(0, 2))
-    lists = {side: neighbours[side] for side in ("lost", "kept", "gained")}
-    lists["respelled"] = [" → ".join(pair) for pair in neighbours["respelled"]]
-    for side, words in lists.items():
+    lists = [(side, title, neighbours[side]) for side, (title, _) in sides(found).items()]
+    lists.append(("", "respelled", [" → ".join(pair) for pair in neighbours["respelled"]]))
+    for side, title, words in lists:
         if words:
-            grid.add_row(plain(side, _TRENDS.get(side, "")), plain(", ".join(words)))
+            grid.add_row(plain(title, _TRENDS.get(side, "")), plain(", ".join(words)))
     if grid.rows:
         section("Neighbours", grid)
     if found["senses"]:
-        sides = found["old"], found["new"]
-        table = table_of("", "typical context", *sides, "trend", numbers=sides)
+        names = found["old"], found["new"]
+        table = table_of("", "typical context", *names, "trend", numbers=names)
         for number, sense in enumerate(found["senses"], 1):
             cells = (
                 number,
@@ -57,7 +41,7 @@ def explanation_parts(found: dict[str, Any]) -> Group:
                 percent(sense["share_new"]),
             )
             table.add_row(
-                *map(plain, cells), plain(sense["trend"], _TRENDS.get(sense["trend"], ""))
+                *map(plain, cells), plain(trend(sense, found), _TRENDS.get(sense["trend"], ""))
             )
         section("Senses", table)
     if any("neighbours" in row for row in found["timeline"]):
@@ -92,10 +76,3 @@ def _quotation(example: dict[str, Any]) -> Text:
     return Text.assemble(
         plain(text[:start]), word, plain(text[end:]), plain(f" ({credit(example)})", "dim")
     )
-
-
-def explanation_text(found: dict[str, Any]) -> str:
-    Console(file=(out := io.StringIO()), width=100, force_jupyter=False).print(
-        explanation_parts(found)
-    )
-    return re.sub(r" +\n", "\n", out.getvalue()).rstrip()

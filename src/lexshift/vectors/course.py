@@ -7,11 +7,12 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
 
 from lexshift.corpus.uses import GROUP, PERIOD
-from lexshift.vectors.two_sample import compare_periods
+from lexshift.vectors.two_sample import STATISTICS, compare_periods
 from lexshift.vectors.usage import bundle_up
 
 _IN_A_PERIOD, _ON_A_SIDE = 16, 48  # bundles
 _FEWEST_BUNDLES = 3
+_PAIRS = 128  # of periods that are compared at once
 
 
 class Course(NamedTuple):
@@ -20,7 +21,7 @@ class Course(NamedTuple):
     cut: np.ndarray  # the first period after the turn, or 0 where no cut leaves enough uses
     statistics: np.ndarray  # across the cut; the evidence allows for the choice among cuts
     start: np.ndarray  # the first period with enough uses
-    path: np.ndarray  # [word, period, statistic] against that period
+    path: np.ndarray  # [word, period, statistic] against that period, for the later ones
 
 
 def follow(
@@ -28,7 +29,7 @@ def follow(
 ) -> Course:
     """Each of `words` is its use vectors and their `Uses.rows`. `counts` is [word, period]."""
     sums, weights = _bundled(words, counts.shape[1], _IN_A_PERIOD)
-    filled, each = (weights > 0).sum(axis=2), np.arange(len(words))
+    filled = (weights > 0).sum(axis=2)
     allowed = (np.minimum(*_sides(counts)) >= fewest) & (counts[:, 1:] > 0)
     allowed &= np.minimum(*_sides(filled)) >= _FEWEST_BUNDLES
     best = np.where(allowed, _contrast(sums, weights), -np.inf).argmax(axis=1)
@@ -39,11 +40,14 @@ def follow(
     statistics[:, 0] = -ndtri_exp(np.minimum(log_p, log_ndtr(4)))  # Bonferroni's correction
 
     start = ((counts >= fewest) & (filled >= _FEWEST_BUNDLES)).argmax(axis=1)
-    path = [
-        compare_periods(*(np.stack([a[each, start], a[:, period]], 1) for a in (sums, weights)))
-        for period in range(counts.shape[1])
-    ]
-    return Course(cut, statistics, start, np.stack(path, axis=1))
+    # Most words are too rare in most periods to have a distance there.
+    path = np.full((*counts.shape, len(STATISTICS)), np.nan)
+    wanted = (filled >= 2) & (np.arange(counts.shape[1]) > start[:, None])
+    for first in range(0, wanted.sum(), _PAIRS):
+        word, period = np.argwhere(wanted)[first : first + _PAIRS].T
+        pairs = word[:, None], np.stack([start[word], period], axis=1)
+        path[word, period] = compare_periods(sums[pairs], weights[pairs], test=False)
+    return Course(cut, statistics, start, path)
 
 
 def _bundled(

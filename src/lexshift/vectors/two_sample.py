@@ -16,18 +16,17 @@ STATISTICS = ("evidence", "distance", "distance_low", "distance_high", "noise")
 _CAUTION = 1.4  # on the skewness, because three moments alone give a far tail that is too thin
 
 
-def compare_periods(sums: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A row of `STATISTICS` for each word. All but the evidence need two bundles in each period."""
+def compare_periods(sums: np.ndarray, weights: np.ndarray, test: bool = True) -> np.ndarray:
+    """A row of `STATISTICS` for each word. They need two bundles in each period.
+
+    Without `test` the evidence, which is half of the work, is left as NaN.
+    """
     words, axes = len(sums), sums.shape[-1]
-    residuals = (
-        sums
-        - weights[..., None]
-        * weighted_mean(sums.reshape(words, -1, axes), weights.reshape(words, -1))[:, None, None]
-    )
+    mean = weighted_mean(sums.reshape(words, -1, axes), weights.reshape(words, -1))
+    residuals = sums - weights[..., None] * mean[:, None, None]
     with np.errstate(divide="ignore", invalid="ignore"):
-        columns = np.array(
-            [_evidence(residuals, weights > 0), *_distance(sums, residuals, weights)]
-        )
+        evidence = _evidence(residuals, weights > 0) if test else np.full(words, np.nan)
+        columns = np.array([evidence, *_distance(sums, residuals, weights)])
     columns[:, (weights > 0).sum(axis=2).min(axis=1) < 2] = np.nan
     columns[~np.isfinite(columns)] = np.nan
     return columns.T

@@ -18,6 +18,7 @@ from lexshift.errors import LexshiftError
 from lexshift.settings import Design
 
 PERIOD, DATE, YEAR, BLOCK = "@period", "@date", "@year", "@block"
+VOICES = ("author", "creator", "speaker", "president")  # columns that say whose a text is
 NUMBER = "@number"  # a document's place in a file that has several
 
 
@@ -132,14 +133,26 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
             )
         alone = -pl.int_range(len(rows), eager=True)  # for documents without a label
         found.texts.append(Selection.of(store, rows, rows[BLOCK].fill_null(alone)))
-        if len(rows) > 1000 and len(found.texts[-1]) < 1.5 * len(rows) and not design.block_by:
-            found.notes.append(
-                f"The documents of {name} are single sentences, and each counts as independent "
-                "evidence. If many share a work or an author, name that column with --block-by."
-            )
+    if not design.block_by:
+        found.notes += _unblocked(found, design)
     if design.balance:
         _balance(found, design.balance)
     return found
+
+
+def _unblocked(found: Periods, design: Design) -> list[str]:
+    """Signs that the documents are not independent."""
+    for voice in VOICES:
+        cells = found.documents.get_column(voice, default=pl.Series([])).drop_nulls()
+        if voice != design.by and 2 < 2 * cells.n_unique() <= len(cells):
+            return [
+                f"Many documents share their {voice}, whose habits may pass for change. "
+                f"--block-by {voice} counts each as one witness."
+            ]
+    return [
+        "Many documents are single sentences, and each counts as independent evidence. If they "
+        "share a work or an author, name that column with --block-by."
+    ] * any(text.group_count > max(1000, len(text) / 1.5) for text in found.texts)
 
 
 def _blocks(rows: pl.DataFrame, design: Design) -> pl.Series:
@@ -173,8 +186,10 @@ def _dated(documents: pl.DataFrame, dates: Dates) -> pl.DataFrame:
 def _by_date(found: Periods, spans: dict[str, Span], design: Design) -> np.ndarray:
     numbers, dates = assign_periods(found.documents, list(spans.values()), design)
     found.names = list(spans)
-    found.notes.append(f"Dates are from the {dates.source}.")
     found.documents = _dated(found.documents, dates)
+    years = found.documents[YEAR].filter(numbers >= 0).drop_nulls().to_numpy()
+    span = f", and run from {years.min()} to {years.max()}" if len(years) else ""
+    found.notes.append(f"Dates are from the {dates.source}{span}.")
     reasons = {
         UNDATED: "have no date",
         VAGUE: "have a date too vague to place",

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.where import some
 from lexshift.corpus.selection import Selection
 from lexshift.settings import Judging
 
@@ -38,7 +39,8 @@ def advise(
     stable = float(share_of_uses(np.array(judging.stable_below)))
     notes = [
         f"`changed`: the word's use differs beyond chance (q < {judging.false_discoveries:g}), and "
-        "it moved more than words of like frequency. `stable`: its distance is surely below "
+        "it moved more than words of like frequency. `stable`: it moved no more than is usual, and "
+        "its distance is surely below "
         f"{judging.stable_below:g}, which is what a new sense in {stable:.0%} of its uses gives."
     ]
     if bands:
@@ -60,19 +62,23 @@ def advise(
 
 def period_notes(periods: Sequence[Period]) -> list[str]:
     notes = []
-    if few := [name for name, whole, *_ in periods if whole.group_count < FEW_GROUPS]:
+    counts = {name: whole.group_count for name, whole, *_ in periods}
+    if few := [f"{name} ({count})" for name, count in counts.items() if count < FEW_GROUPS]:
         notes.append(
-            f"There are under {FEW_GROUPS} independent documents or groups in {', '.join(few)}: "
-            "too few to tell change from their quirks. Add more, or, if each file holds many "
-            "texts, give each text a file of its own."
+            f"There are too few independent documents or groups to tell change from their quirks: "
+            f"{some(few)}. It takes about {FEW_GROUPS}. Add more, or cut up any document that "
+            f"holds "
+            "many texts."
         )
     for name, whole, unique, trained in periods:
         if unique.words < 0.95 * whole.words:
             repeated = 1 - unique.words / whole.words
-            notes.append(f"{repeated:.0%} of {name} repeats other sentences, and counts once.")
+            notes.append(
+                f"{repeated:.0%} of the text ({name}) repeats other sentences, and counts once."
+            )
         if trained.words < unique.words:
             notes.append(
-                f"The models of {name} were trained on a sample of {trained.words:,} words."
+                f"The models ({name}) were trained on a sample of {trained.words:,} words."
             )
     if any(whole.in_blocks for _, whole, *_ in periods):
         notes.append(

@@ -36,12 +36,6 @@ def calibrated(whole: Study) -> Findings:
     found = use_statistics(study, metric, ids)
     counts = np.array([period.counts[ids] for period in periods])
     table = judge(ids, distances, found, counts, family, judging)
-    named = zip(
-        ("the old period", "the new period"),
-        (whole.old, whole.new),
-        periods,
-        plan.periods,
-        strict=True,
-    )
+    named = zip(study.names, (whole.old, whole.new), periods, plan.periods, strict=True)
     details, notes = advise(judging, list(named), table.with_columns(uses=uses[ids]), wanted)
     return Findings(table.filter(wanted), plan.record() | details, notes, metric)

@@ -18,6 +18,7 @@ from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
 from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.calibrated.plan import Plan, plan_training
 from lexshift.methods.listing import reportable
+from lexshift.methods.presence import first_periods
 from lexshift.methods.study import Findings
 from lexshift.methods.words import frequency_ratio
 from lexshift.settings import Judging, Options, Training
@@ -99,8 +100,8 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     return findings, _paths(ids[wanted], Course(*(array[wanted] for array in course)))
 
 
-def across_cuts(table: pl.DataFrame, periods: Periods, judging: Judging) -> pl.DataFrame:
-    """Name each word's change point, and count its uses on either side of its cut."""
+def across_cuts(table: pl.DataFrame, periods: Periods, options: Options) -> pl.DataFrame:
+    """Name the periods where each word turns, comes and goes, and count its uses across its cut."""
     ids, cuts = (table[name].fill_null(0).to_numpy() for name in ("id", "cut"))
     later = np.arange(len(periods.texts))[:, None] >= cuts
     counts = np.array([text.counts[ids] for text in periods.texts])
@@ -112,8 +113,14 @@ def across_cuts(table: pl.DataFrame, periods: Periods, judging: Judging) -> pl.D
         pl.when(pl.col("cut") > 0).then(pl.Series(values)).otherwise(name).alias(name)
         for name, values in across.items()
     )
-    turned = (pl.col("verdict") != "stable") & (pl.col("q_value") < judging.false_discoveries)
+    turned = (pl.col("verdict") != "stable") & (
+        pl.col("q_value") < options[Judging].false_discoveries
+    )
     point = pl.when(turned).then(pl.Series(periods.names).gather(cuts)).alias("change_point")
+    for name, way in (("first_period", 1), ("last_period", -1)):
+        numbers = first_periods(periods.texts[::way], ids, options[Training].min_count)
+        named = pl.Series([None, *periods.names[::way][1:]]).gather(numbers)
+        table = table.with_columns(pl.when(pl.col("id").is_not_null()).then(named).alias(name))
     return table.insert_column(2, point)
 
 
@@ -137,18 +144,18 @@ def _distances(
     means = np.zeros((2, 2, len(ids), pooled.vectors.shape[1]), np.float32)
     for period, folder in models.items():
         space = Space.load(folder)
-        shared, known = common[space.rows(common) >= 0], space.rows(ids) >= 0
+        shared, known = common[space.rows(common) >= 0], np.flatnonzero(space.rows(ids) >= 0)
         views = (space, pooled), (space.exchanged(), pooled.exchanged())
         for mean, (own, target) in zip(means, views, strict=True):
-            placed = Aligned(own.of(shared), target.of(shared), orthogonal).place(0, own.of(ids))
-            mean += (weights[:, period] * known).astype(np.float32)[..., None] * placed
+            aligned = Aligned(own.of(shared), target.of(shared), orthogonal)
+            uses = weights[:, period, known, None].astype(np.float32)
+            mean[:, known] += uses * aligned.place(0, own.of(ids[known]))
     return [cosine_distance(*mean).astype(np.float64) for mean in means]
 
 
 def _paths(ids: np.ndarray, course: Course) -> pl.DataFrame:
     periods = np.arange(course.path.shape[1])
     path = course.path[..., 1:].clip(0, 2)
-    path[periods < course.start[:, None]] = np.nan
     path[periods == course.start[:, None]] = 0
     path[..., -1] *= CHANCE
     columns = dict(zip(STATISTICS[1:], path.reshape(-1, path.shape[-1]).T, strict=True))

@@ -3,7 +3,8 @@ const $ = (selector) => document.querySelector(selector);
 const { columns, rows } = JSON.parse($("#rows").textContent);
 const [WORD, VERDICT, NAME] = [0, 1, columns.length - 1];
 const headings = [...document.querySelectorAll("#words th")];
-const explained = new Map([...document.querySelectorAll("template")].map((t) => [t.dataset.word, t]));
+const packs = [...document.querySelectorAll("[data-words]")];
+const explained = new Map(packs.flatMap((pack) => JSON.parse(pack.dataset.words).map((word, n) => [word, [pack, n]])));
 const dark = matchMedia("(prefers-color-scheme: dark)");
 const link = (word) => "#word=" + encodeURIComponent(word);
 
@@ -102,6 +103,13 @@ function sort(column) {
 
 // A page for each word
 
+// Pages are kept compressed, so that thousands of them are quick to send and to open.
+async function unpacked([pack, number]) {
+  const bytes = Uint8Array.from(atob(pack.textContent), (letter) => letter.charCodeAt(0));
+  const html = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  return [element("template", { innerHTML: html }).content.children[number].content];
+}
+
 function brief(word) {
   const row = rows.find((row) => row[WORD] === word);
   const heading = element("h2", { tabIndex: -1 }, element("bdi", {}, word));
@@ -110,7 +118,7 @@ function brief(word) {
   const cells = headings.slice(1).map((_, n) => cell(row, n + 1));
   const table = element("table", {}, element("tr", {}, ...labels), element("tr", {}, ...cells));
   const quoted = /^[\p{L}\p{M}\p{N}_][\p{L}\p{M}\p{N}_-]*$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  const command = element("code", {}, `lexshift explain RUN ${quoted}`);
+  const command = element("code", {}, `lexshift explain RUN ${quoted} --report page.html`);
   const hint = element("p", {}, "This report explains the leading words. For this one, run ", command, ".");
   return [heading, element("div", { className: "scroll" }, table), hint];
 }
@@ -118,8 +126,11 @@ function brief(word) {
 const title = document.title;
 let left = null; // where the reader was on the first page
 
-function route() {
-  const word = new URLSearchParams(location.hash.slice(1)).get("word");
+async function route() {
+  const { hash } = location;
+  const word = new URLSearchParams(hash.slice(1)).get("word");
+  const page = explained.has(word) ? await unpacked(explained.get(word)) : null;
+  if (hash !== location.hash) return; // The reader has gone on.
   const returning = word === null && $("#overview").hidden;
   if (word !== null && !$("#overview").hidden) {
     left = { hash: $("#back").hash, top: scrollY, focus: document.activeElement };
@@ -128,7 +139,7 @@ function route() {
   $("#word").hidden = word === null;
   document.title = word === null ? title : `${word} · ${title}`;
   if (word !== null) {
-    $("article").replaceChildren(...(explained.has(word) ? [explained.get(word).content.cloneNode(true)] : brief(word)));
+    $("article").replaceChildren(...(page ?? brief(word)));
     const words = explained.has(word) ? [...explained.keys()] : [];
     for (const [id, step, label] of [["#previous", -1, "Previous"], ["#next", 1, "Next"]]) {
       const other = words[words.indexOf(word) + step];

@@ -1,0 +1,51 @@
+"""The words of a run's table that a reader is shown first."""
+
+import polars as pl
+
+_LEADING, _LISTED = 100, 10
+STRIKING = 5  # times as frequent
+
+
+def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The words that are new or gone, commonest first, and those that rose or fell the most.
+
+    `when` is the period in which a timeline's word came or went.
+    """
+    uses, found = pl.col("count_old") + pl.col("count_new"), {}
+    for kind, column in (("new", "first_period"), ("gone", "last_period")):
+        rows = table.with_columns(when=column if column in table else pl.lit(None, pl.String))
+        rows = rows.filter((pl.col("verdict") == kind) | pl.col("when").is_not_null())
+        found[kind] = rows.sort(-uses, maintain_order=True)
+    if "frequency_ratio" in table:
+        others = table.drop_nulls("score").join(pl.concat(found.values()), on="word", how="anti")
+        for kind, way in (("rose", 1.0), ("fell", -1.0)):
+            fold = pl.col("frequency_ratio") ** way
+            found[kind] = (
+                others.filter(fold >= STRIKING).sort(-fold, "word").with_columns(when=None)
+            )
+    return {kind: rows for kind, rows in found.items() if len(rows)}
+
+
+def leading(table: pl.DataFrame) -> pl.DataFrame:
+    """The words that the report explains: every target, or the top of each list."""
+    if "target" in table:
+        return table
+    tops = (rows.head(_LISTED).drop("when") for rows in lists(table).values())
+    rows = pl.concat([table.drop_nulls("score").head(_LEADING), *tops])
+    return rows.unique("word", keep="first", maintain_order=True)
+
+
+def titled_lists(table: pl.DataFrame, record: dict) -> list[tuple[str, int, list[tuple]]]:
+    """Each list's title, its length, and its first words with their `when`."""
+    old, new = (record["periods"][end]["name"] for end in (0, -1))
+    titles = {
+        "new": ("New words", f"Only in {new}"),
+        "gone": ("Words that fell out of use", f"Only in {old}"),
+        "rose": ("Far more frequent", f"Far more frequent in {new}"),
+        "fell": ("Far less frequent", f"Far more frequent in {old}"),
+    }
+    grouped = bool(record["settings"]["by"])
+    return [
+        (titles[kind][grouped], len(rows), rows.select("word", "when").head(_LISTED).rows())
+        for kind, rows in lists(table).items()
+    ]
