@@ -57,3 +57,8 @@ def write_corpus(folder: Path, old_words: float, new_words: float) -> list[Path]
 
 def planted_words() -> set[str]:
     return {spell(rank + step) for rank in PLANTED for step in (0, 1)}
+
+
+def words_like_planted() -> list[str]:
+    """All the words in the range of frequency that changes are planted in."""
+    return [spell(rank) for rank in range(PLANTED[0], PLANTED[-1] + 2)]

@@ -47,11 +47,19 @@ def watched(data: Data, periods: list[Path], *options: object) -> list:
     table, planted = lexshift.load(folder).table, generated.planted_words()
     changed = table.filter(verdict="changed")["word"]
     found = f"{len(planted & set(changed))} of {len(changed):,}"
-    top = len(planted & set(table["word"][: len(planted)]))
-    return [taken, peak / 1e9, disk / 1e9, top, found]
+    alike = table.filter(table["word"].is_in(generated.words_like_planted()))
+    tops = [len(planted & set(rows["word"][: len(planted)])) for rows in (table, alike)]
+    return [taken, peak / 1e9, disk / 1e9, *tops, found]
 
 
-_COLUMNS = ("seconds", "memory, GB", "cache, GB", "planted in the top 120", "planted among changed")
+_COLUMNS = (
+    "seconds",
+    "memory, GB",
+    "cache, GB",
+    "planted in the top 120",
+    "the same, among like words",
+    "planted among changed",
+)
 
 
 def paper(data: Data) -> None:
@@ -63,7 +71,7 @@ def paper(data: Data) -> None:
         if size == 8e6:
             watched(data, periods, "--threads", 2, "--epochs", 1)  # compiles the kernels
             taken = seconds(peer.compare, periods, False)
-            row("8M", "gensim, two workers", taken, *[""] * 4, taken / size * 1e6)
+            row("8M", "gensim, two workers", taken, *[""] * 5, taken / size * 1e6)
         for options in (("--method", "ort-bin", "--threads", 2), ("--method", "calibrated")):
             cells = watched(data, periods, *options)
             row(

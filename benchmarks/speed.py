@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 from gensim.models import Word2Vec
 
-from benchmarks import peer
+from benchmarks import arithmetic, peer
 from benchmarks.common import Data, encoded, heading, main, row, seconds, write_lines
 from lexshift.corpus.selection import Selection
 from lexshift.settings import Training
@@ -66,7 +66,8 @@ def fasttext_rate(lines: Path, words: int) -> float:
 
 
 def training(data: Data) -> None:
-    heading("Training, one core, M words/s", "text", "peer", "peer's rate", "lexshift", "ratio")
+    heading("Training, one core, M words/s", "text", "peer", "peer's rate", "lexshift", "ratio",
+            "share of the arithmetic limit")  # fmt: skip
     for name, corpus, dims in (("UN", data.un[1], (100, 300)), ("Zipf", zipf_corpus(data), (100,))):
         with encoded(corpus) as text:
             lines = write_lines(text, data.scratch / "lines.txt")
@@ -75,8 +76,12 @@ def training(data: Data) -> None:
                 if (name, dim) == ("UN", 100) and find_spec("fasttext"):
                     peers["fastText"] = fasttext_rate(lines, text.words)
                 label = f"{name}, {np.sum(text.counts >= 5):,} types, {dim} dimensions"
+                limit = arithmetic.limit()
+                share = (
+                    f"{ours * 1e6 * arithmetic.needed(text, dim) / limit:.0%} of {limit / 1e9:.0f}G"
+                )
                 for who, rate in peers.items():
-                    row(label, who, rate, ours, f"{ours / rate:.1f}x")
+                    row(label, who, rate, ours, f"{ours / rate:.1f}x", share)
 
 
 def threads(data: Data) -> None:

@@ -4,9 +4,12 @@ import os
 import re
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
+import language
 import pytest
+from language import CHANGED, STEADY
 
 MANUAL = (Path(__file__).parents[1] / "docs/examples.md").read_text("utf-8")
 UN, PARTIES, LATIN = re.findall(r"```\w+\n(.*?)```", MANUAL, re.DOTALL)
@@ -17,17 +20,49 @@ def test_parties():
     result = names["result"]
     assert [period["name"] for period in result.record["periods"]] == ["Democratic", "Republican"]
     assert "too few" in " ".join(result.notes)
-    assert result.explain(result.table["word"][0]).examples_new
+    assert "changed" not in result.table["verdict"]
+    uses = result.concordance("service").filter(period="Democratic")
+    assert uses["source"].str.starts_with("Carter").mean() > 0.5
 
 
-@pytest.mark.skipif("LEXSHIFT_DATA" not in os.environ, reason="needs the public corpora")
+def write_stand_ins(folder):
+    """The public corpora's layouts, in the invented language. Its words turn in the year 2000."""
+    (latin := folder / "latin").mkdir()
+    rows = ["date,file"]
+    with tarfile.open(folder / "un-debates.tar.xz", "w:xz", preset=0) as un:
+        for later, era in enumerate(("bc", "ad")):
+            with tarfile.open(latin / f"{era}.tar.xz", "w:xz", preset=0) as archive:
+                for number, document in enumerate(language.documents(later, later, 26, 100)):
+                    text = language.prose(document).lower()
+                    text = text.replace(CHANGED[0], "climate").replace(CHANGED[1], "sanctus")
+                    (file := folder / "text").write_text(text.replace(". ", ".\n"))
+                    un.add(
+                        file, f"TXT/{chr(65 + number) * 3}_1_{1980 + 20 * later + number % 20}.txt"
+                    )
+                    archive.add(file, f"{era}/{era}{number}.txt")
+                    rows.append(f"{200 * later - 100},{era}{number}.txt")
+    (latin / "metadata.csv").write_text("\n".join(rows))
+    (latin / "targets.txt").write_text("\n".join(["sanctus", *STEADY]))
+    for kind in ("binary", "graded"):
+        (latin / f"{kind}.txt").write_text("sanctus\t1\n" + "".join(f"{w}\t0\n" for w in STEADY))
+
+
+@pytest.mark.parametrize("real", [False, True], ids=["stand-in", "real"])
 @pytest.mark.parametrize(
-    ("script", "expected"), [(UN, "turning in 2000-2009"), (LATIN, "spearman")], ids=["un", "latin"]
+    ("script", "expected"),
+    [(UN, "“climate” changed, turning in 2000-2009"), (LATIN, "“sanctus” changed")],
+    ids=["un", "latin"],
 )
-def test_public_corpora(script, expected, tmp_path):
-    for corpus in Path(os.environ["LEXSHIFT_DATA"]).absolute().iterdir():
+def test_commands(script, expected, real, tmp_path):
+    if not real:
+        write_stand_ins(tmp_path)
+    elif "LEXSHIFT_DATA" not in os.environ:
+        pytest.skip("needs the public corpora")
+    for corpus in Path(os.environ["LEXSHIFT_DATA"]).absolute().iterdir() if real else ():
         (tmp_path / corpus.name).symlink_to(corpus)
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    assert expected in subprocess.check_output(
+    shown = subprocess.check_output(
         ["sh", "-ec", script], cwd=tmp_path, env=os.environ | path, text=True
     )
+    print(shown)
+    assert expected in shown

@@ -9,6 +9,7 @@ from language import CHANGED, STEADY, TOPICS
 
 import lexshift
 from lexshift.explain.highlights import titled_lists
+from lexshift.methods.presence import first_periods
 
 SMALL = {"dim": 32, "quiet": True, "effort": "low"}
 PET, RISER, SCARCE = TOPICS[12][0], TOPICS[13][0], TOPICS[14][0]
@@ -89,3 +90,12 @@ def test_notes_do_not_show_where_the_corpus_is(tmp_path):
         (tmp_path / name).write_text(language.prose(language.documents(0, count=1)[0]))
     notes = lexshift.compare(tmp_path, split=1900, method="random", quiet=True).notes
     assert notes[0].startswith("Skipped: scan.pdf") and "1800 to 1900" in notes[1]
+
+
+def test_a_thin_first_period_makes_no_arrival(encode):
+    texts = ["rising other words here. " * 2 + "filler words here. " * 50]
+    texts += ["rising words. " * 20 + "filler words here. " * 500, "rising late. " * 5000]
+    text = encode(texts)
+    periods = [text[text.groups == group] for group in dict.fromkeys(text.groups.tolist())]
+    ids = text.store.find(["rising", "late"]).to_numpy()
+    assert first_periods(periods, ids, 5).tolist() == [0, 2]

@@ -5,7 +5,6 @@ import sys
 import numba
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors, Word2Vec
 from hypothesis import given
 from hypothesis import strategies as st
 from language import TOPICS
@@ -108,7 +107,7 @@ def test_alias_table_keeps_the_distribution(chances):
 
 
 def test_vocabulary_and_subsampling_match_gensim(periods, encode, sentences):
-    text, peer = encode(periods[0]), Word2Vec()
+    text, peer = encode(periods[0]), pytest.importorskip("gensim.models").Word2Vec()
     peer.build_vocab([sentence.split() for sentence in sentences(periods[0])])
     model = _Model(text, with_defaults(Training()))
     words = text.store.vocabulary["word"].gather(model.ids)
@@ -136,7 +135,8 @@ def test_an_epoch_visits_each_sentence_once(periods, encode, monkeypatch, runs):
         {"threads": 8},
     ],
 )
-def test_neighbours_share_a_topic(periods, settings):
+def test_neighbours_share_a_topic(periods, settings, monkeypatch):
+    monkeypatch.setattr("lexshift.jobs.training._FOR_THREADS", 0)
     vectors = lexshift.train(periods[0], **settings)
     matrix = np.array([vectors[word] for topic in TOPICS for word in topic])
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
@@ -148,8 +148,14 @@ def test_neighbours_share_a_topic(periods, settings):
 def test_gensim_opens_the_vectors(periods, tmp_path, name):
     vectors = lexshift.train(periods[0], dim=9, epochs=1)
     vectors.save(tmp_path / name)
-    loaded = KeyedVectors.load_word2vec_format(tmp_path / name, binary=name == "v.bin")
+    peer = pytest.importorskip("gensim.models").KeyedVectors
+    loaded = peer.load_word2vec_format(tmp_path / name, binary=name == "v.bin")
     assert loaded.index_to_key == vectors.words
     assert np.array_equal(loaded.vectors, vectors.vectors)
     with pytest.raises(lexshift.LexshiftError, match="--overwrite"):
         vectors.save(tmp_path / name)
+
+
+def test_a_small_text_gets_one_thread(periods):
+    one, four = (lexshift.train(periods[0], threads=n, no_cache=True).vectors for n in (1, 4))
+    assert np.array_equal(one, four)

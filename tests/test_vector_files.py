@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from language import CHANGED, GRAMMAR, STEADY
 from scipy.stats import ortho_group
 
 import lexshift
 from lexshift import LexshiftError
 
+KeyedVectors = pytest.importorskip("gensim.models").KeyedVectors
 WORDS = ["Plane", "plane", *(f"wörd{n}" for n in range(200))]
 
 

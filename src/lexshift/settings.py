@@ -160,7 +160,9 @@ class Training(Settings):
     final_learning_rate: float = setting(1e-4, "Learning rate at the end.", within=(0.0, 0.2))
     seed: int = setting(0, "Seed of every random choice.", within=(0, 2**63 - 1))
     threads: int = setting(
-        1, "Cores for one model. Above 1, results are not bit-repeatable.", within=(1, 256)
+        1,
+        "Cores for one model of 5M words or more. Above 1, it is not bit-repeatable.",
+        within=(1, 256),
     )
 
 

@@ -20,7 +20,7 @@ def progress_bar(title: str, quiet: bool) -> Iterator[Callable[[float], None]]:
         return
     console = Console(stderr=True)
     if console.is_jupyter:  # Rich's bar would need ipywidgets. A notebook redraws a line after \r.
-        yield _lines(title, 0.5, lambda line: print(f"\r{line:<79}", end="", flush=True))
+        yield _lines(title, 1, lambda line: print(f"\r{line:<79}", end="", flush=True))
         print(f"\r{'':<79}\r", end="", flush=True)
         return
     if not console.is_terminal:  # A log file, in which a quick run should leave nothing.

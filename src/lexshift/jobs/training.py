@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +17,16 @@ from lexshift.jobs.runner import AT_ONCE, Runner
 from lexshift.settings import Training
 from lexshift.vectors.train import train, with_defaults
 
+_FOR_THREADS = 5e6  # words; on less, threads save a second or two and rank words worse
 _LONG = 1e12  # in cost: a few minutes of one core
-_BESIDES = 1.4  # a whole run's time over its training's
+_BESIDES = 1.15  # for aligning, explaining and saving
 
 
 class Train(Job):
     """Its output opens with `Space.load`."""
 
     def __init__(self, text: Selection, settings: Training) -> None:
+        settings = settings if text.words >= _FOR_THREADS else replace(settings, threads=1)
         self.text, self.settings = text, with_defaults(settings)
         dim, window, epochs = self.settings.dim, self.settings.window, self.settings.epochs
         assert dim and window and epochs
@@ -38,8 +41,11 @@ class Train(Job):
         train(self.text, self.settings, tick).save(folder)
 
 
-def train_all(runner: Runner, jobs: Sequence[Train]) -> Iterator[Path]:
-    """Refuse what cannot fit, say what a long run will take, and run the jobs."""
+def train_all(runner: Runner, jobs: Sequence[Train], later: float = 0) -> Iterator[Path]:
+    """Refuse what cannot fit, say what a long run will take, and run the jobs.
+
+    `later` is the cost of the run's other jobs.
+    """
     left = [job for job in jobs if not (runner.workspace / job.key).exists()]
     if left:
         slots, largest = min(runner.slots(left), len(left)), max(left, key=lambda job: job.disk)
@@ -50,7 +56,8 @@ def train_all(runner: Runner, jobs: Sequence[Train]) -> Iterator[Path]:
             runner, memory, disk if len(jobs) <= AT_ONCE else (2 * slots + 2) * largest.disk
         )
         if (cost := sum(job.cost for job in left)) > _LONG and not runner.machine.quiet:
-            seconds = max(cost / slots, *(job.cost for job in left)) * _pace(largest) * _BESIDES
+            seconds = (max(cost / slots, *(job.cost for job in left)) + later / slots) * _BESIDES
+            seconds *= _pace(largest)
             done = f" ({len(jobs) - len(left)} more are in the cache)" * (len(left) < len(jobs))
             runner.say(
                 f"{len(left)} models to train{done}. Estimate: {_duration(seconds)}, "

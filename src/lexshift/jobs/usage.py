@@ -19,15 +19,25 @@ _USES = 600  # of a word in each of two periods
 _BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
 _BATCH = 32  # words
 _PART = 3_000_000  # uses in one job
+_USE_COST = 25_000  # testing a use takes as long as training on about 17 words
 
 
 def _quota(periods: Sequence[Selection]) -> int:
     return max(2 * _USES // len(periods), _USES // 4)
 
 
+def _sampled(periods: Sequence[Selection], ids: np.ndarray) -> np.ndarray:
+    return np.sum([np.minimum(period.counts[ids], _quota(periods)) for period in periods], axis=0)
+
+
+def testing_cost(periods: Sequence[Selection], ids: np.ndarray) -> float:
+    """On the scale of a `Train` job's cost."""
+    return _USE_COST * float(_sampled(periods, ids).sum())
+
+
 def in_parts(periods: Sequence[Selection], ids: np.ndarray) -> list[np.ndarray]:
     """Words for jobs with like numbers of uses. Each job passes over all the text."""
-    uses = np.cumsum(sum(np.minimum(period.counts[ids], _quota(periods)) for period in periods))
+    uses = np.cumsum(_sampled(periods, ids))
     count = max(min(len(ids) // 2000 + 1, 8) * 2, uses[-1] // _PART + 1)
     cuts = np.searchsorted(uses, uses[-1] * np.arange(1, count) / count)
     return [part for part in np.split(ids, cuts) if len(part)]

@@ -8,7 +8,7 @@ import numpy as np
 from lexshift.corpus.selection import Selection
 from lexshift.jobs.runner import Runner
 from lexshift.jobs.training import train_all
-from lexshift.jobs.usage import Learn, Measure, in_parts
+from lexshift.jobs.usage import Learn, Measure, in_parts, testing_cost
 from lexshift.methods.calibrated.plan import Plan
 from lexshift.methods.study import Study
 from lexshift.vectors.align import Aligned, orthogonal
@@ -26,7 +26,10 @@ def model_distances(
     A pair gives two distances, because skip-gram gives a word an input and an output vector.
     """
     jobs = [plan.pooled, *(job for pair in plan.pairs for job in pair)]
-    outputs, distances = train_all(study.runner, jobs), []
+    outputs, distances = (
+        train_all(study.runner, jobs, testing_cost((study.old, study.new), ids)),
+        [],
+    )
     pooled = next(outputs)
     for folders in zip(outputs, outputs, strict=True):
         spaces = [Space.load(folder) for folder in folders]

@@ -12,7 +12,7 @@ from lexshift.corpus.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.jobs.runner import Runner
 from lexshift.jobs.training import train_all
-from lexshift.jobs.usage import Follow, in_parts
+from lexshift.jobs.usage import Follow, in_parts, testing_cost
 from lexshift.methods.calibrated.advice import FEW_GROUPS, advise
 from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
 from lexshift.methods.calibrated.measure import learn
@@ -61,8 +61,8 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     modelled = _modelled(plan, common, periods.names, options[Training])
 
     replicates = [[models[number] for number in modelled] for models in plan.pairs]
-    outputs = train_all(runner, [plan.pooled, *(job for jobs in replicates for job in jobs)])
-    pooled, *folders = outputs
+    training = [plan.pooled, *(job for jobs in replicates for job in jobs)]
+    pooled, *folders = train_all(runner, training, testing_cost(texts, ids))
     metric = learn(runner, texts, pooled, common)
     witnesses = periods.witnesses()
     jobs = [Follow(texts, part, metric, witnesses, fewest) for part in in_parts(texts, ids)]
