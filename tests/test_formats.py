@@ -158,7 +158,7 @@ def test_an_unclear_text_column_is_asked_for(tmp_path, sentences):
         ("a.csv", 'id,text\n1,"' + "long\n" * 900, "record of over|unclosed"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', "cut short or not JSON at line 2"),
         ("a.json", '[{"text": "a"},', "cut short"),
-        ("a.json", '{"a":' * 5000, "nests more than"),
+        ("a.json", '{"a":' * 5000 + "1" + "}" * 5000, "nests more than"),
         ("a.xml", "<TEI><text><p>cut", "not well-formed"),
         ("a.xml", "<TEI>" + "<div>" * 999, "nests over"),
         ("a.xlsx", "no workbook", "cannot be opened"),
