@@ -14,7 +14,7 @@ from lexshift.settings import Judging, Options, Training
 _EFFORTS = {"low": 1 / 3, "normal": 1, "high": 3}
 _WINDOWS = (2, 5, 10)  # narrow ones see grammar and wide ones see topic
 _PAIR_WORK = 40e6  # words times epochs for a pair of models, where the text is small
-_LARGEST_PERIOD, _LARGEST_POOL = 200e6, 50e6  # words; more text is sampled down
+_LARGEST_PERIOD, _LARGEST_POOL = 100e6, 50e6  # words; more text is sampled down
 
 
 @dataclass(frozen=True)
