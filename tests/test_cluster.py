@@ -1,4 +1,5 @@
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -134,3 +135,20 @@ def test_workers_that_die_are_reported(periods):
         )
         with pytest.raises(lexshift.LexshiftError, match="more memory or time"):
             lexshift.compare(*periods, executor=pool, **SETTINGS)
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc reads the variable")
+def test_a_nannys_worker_reuses_freed_memory():
+    script = """
+import resource, numpy
+from lexshift.jobs.remote import _keep_freed_memory
+for _ in range(2):
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+    for _ in range(100):
+        numpy.ones(2**17)
+    print(resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before)
+    _keep_freed_memory()
+"""
+    nanny = os.environ | {"MALLOC_TRIM_THRESHOLD_": "65536"}
+    before, after = subprocess.check_output([sys.executable, "-c", script], env=nanny).split()
+    assert int(after) < int(before) / 10

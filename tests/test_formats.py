@@ -277,6 +277,7 @@ def test_conllu(tmp_path, sentences):
         ""
         ""
         ""
+        ""
         "<doc>\n<s>\nCats\tNNS\tcat\nslept\tVBD\tsleep\n<g/>\n.\tSENT\t.\n</s>\n<s>\ncaf&eacute;s\tNNS\tcaf&#233;\n</s>\n</doc>",
         "Cats\tcat-n\tNNS\nslept\tsleep-v\tVBD\n\ncafés\tcafé-n\tNNS\n",
         "@@7\t\t\nCats\tcat\tnn2\nslept\tsleep\tvvd\n@\t@\tii\n@\t@\tii\ncafés\tcafé\tnn2\n",

@@ -10,10 +10,7 @@ import typer
 import lexshift
 from lexshift.cli.on_corpora import compare, demo, inspect, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, uses
-from lexshift.cli.show import (
-    say,
-    show_cache,
-)
+from lexshift.cli.show import say, show_cache
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 

@@ -45,12 +45,12 @@ def explain(
     result = lexshift.load(run)
     with suppress(lexshift.LexshiftError):
         words = [result.explain(" ".join(words)).word] if len(words) > 1 else words
+    found = [result.explain(word).to_dict() for word in words]
     if concordance:
         lines = pl.concat(result.concordance(word, full, corpus or ()) for word in words)
         with staged_file(concordance, overwrite) as draft:
             write_spreadsheet(lines, draft)
         say(f"Wrote {len(lines):,} uses to {concordance}", stderr=True)
-    found = [result.explain(word).to_dict() for word in words]
     if report:
         result.write_report(report, words, overwrite)
         say(f"Open {report.absolute().as_uri()}#word={quote(found[0]['word'])}", stderr=True)
@@ -79,9 +79,7 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure a run against SemEval or DIACR-Ita gold files."""
-    from lexshift.result import load
-
-    measures = load(run).evaluate(binary, graded)
+    measures = lexshift.load(run).evaluate(binary, graded)
     if as_json:
         print(json.dumps(measures, indent=2))
     else:

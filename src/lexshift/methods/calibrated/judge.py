@@ -38,11 +38,8 @@ def judge(
     # counts only where it is itself beyond the usual.
     drift = by_models + np.log1p(np.maximum(z(found["distance"]) - BEYOND_DRIFT, 0))
     table = tested(found, drift, family if family.any() else everyone, judging)
-    p, q, evidence = (
-        table["p_value"].to_numpy(),
-        table["q_value"].to_numpy(),
-        np.nan_to_num(found["evidence"]),
-    )
+    p, q = table["p_value"].to_numpy(), table["q_value"].to_numpy()
+    evidence = np.nan_to_num(found["evidence"])
     # Weak evidence caps the score. Strong evidence only reflects the number of documents.
     doubt = np.interp(evidence, (3, 6), (1, 0))
 
