@@ -34,8 +34,10 @@ def find_word(
         raise LexshiftError(
             f"{typed!r} is in the corpus, but not in this run. Run again with it in --targets."
         )
-    close = difflib.get_close_matches(key or typed, listed.to_list(), n=5, cutoff=0.6)
-    hint = f"Did you mean {', '.join(close)}?" if close else "Its words are in changes.csv."
     if len(typed.split()) > 1:
         hint = "To make a phrase one word, run again with it in --phrases or --targets."
+    elif close := difflib.get_close_matches(key or typed, listed.to_list(), n=5, cutoff=0.6):
+        hint = f"Did you mean {', '.join(close)}?"
+    else:
+        hint = "Its words are in changes.csv."
     raise LexshiftError(f"This run has no word {typed!r}. {hint}")

@@ -5,7 +5,6 @@ documents share, and a use cannot vote itself into one.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -37,13 +36,9 @@ class _Uses:
         self._order, self._firsts = np.argsort(self._homes), np.cumsum(sizes) - sizes
         self.weights = (1 / (1 + ECHO * (sizes[self._homes] - 1))).astype(np.float32)
         self.sides = np.eye(2, dtype=np.float32)[self.later]
-
-    @cached_property
-    def products(self) -> np.ndarray:
-        """Between uses from different documents, and otherwise 0."""
-        products = self.vectors @ self.vectors.T.copy()  # NumPy's symmetric product is the slower.
-        products[self._homes[:, None] == self._homes] = 0
-        return products
+        # Between uses from different documents. Without the copy, NumPy takes a slower path.
+        self.products = self.vectors @ self.vectors.T.copy()
+        self.products[documents[:, None] == documents] = 0
 
     def by_document(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values[self._order], self._firsts, dtype=np.float64)

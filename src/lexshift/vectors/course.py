@@ -42,9 +42,9 @@ def follow(
     start = ((counts >= fewest) & (filled >= _FEWEST_BUNDLES)).argmax(axis=1)
     # Most words are too rare in most periods to have a distance there.
     path = np.full((*counts.shape, len(STATISTICS)), np.nan)
-    wanted = (filled >= 2) & (np.arange(counts.shape[1]) > start[:, None])
-    for first in range(0, wanted.sum(), _PAIRS):
-        word, period = np.argwhere(wanted)[first : first + _PAIRS].T
+    wanted = np.argwhere((filled >= 2) & (np.arange(counts.shape[1]) > start[:, None]))
+    for first in range(0, len(wanted), _PAIRS):
+        word, period = wanted[first : first + _PAIRS].T
         pairs = word[:, None], np.stack([start[word], period], axis=1)
         path[word, period] = compare_periods(sums[pairs], weights[pairs], test=False)
     return Course(cut, statistics, start, path)

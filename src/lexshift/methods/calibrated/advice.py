@@ -67,8 +67,7 @@ def period_notes(periods: Sequence[Period]) -> list[str]:
         notes.append(
             f"There are too few independent documents or groups to tell change from their quirks: "
             f"{some(few)}. It takes about {FEW_GROUPS}. Add more, or cut up any document that "
-            f"holds "
-            "many texts."
+            "holds many texts."
         )
     for name, whole, unique, trained in periods:
         if unique.words < 0.95 * whole.words:

@@ -26,10 +26,8 @@ def model_distances(
     A pair gives two distances, because skip-gram gives a word an input and an output vector.
     """
     jobs = [plan.pooled, *(job for pair in plan.pairs for job in pair)]
-    outputs, distances = (
-        train_all(study.runner, jobs, testing_cost((study.old, study.new), ids)),
-        [],
-    )
+    outputs = train_all(study.runner, jobs, testing_cost((study.old, study.new), ids))
+    distances = []
     pooled = next(outputs)
     for folders in zip(outputs, outputs, strict=True):
         spaces = [Space.load(folder) for folder in folders]
