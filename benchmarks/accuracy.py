@@ -17,17 +17,17 @@ from sklearn.metrics import average_precision_score
 import lexshift
 from benchmarks import planting
 from benchmarks.common import Data, heading, main, row, spread
-from lexshift.comparison import METHODS
 from lexshift.corpus.documents import CORPUS
-from lexshift.corpus.lists import read_gold
-from lexshift.corpus.passages import FILE
-from lexshift.corpus.selection import Selection
-from lexshift.corpus.source import Source
-from lexshift.jobs.encoding import Scanned
-from lexshift.jobs.runner import Runner
+from lexshift.corpus.encoding import Scanned
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.execution.runner import Runner
+from lexshift.io.lists import read_gold
+from lexshift.io.passages import FILE
+from lexshift.io.source import Source
+from lexshift.methods.registry import METHODS
 from lexshift.methods.study import Study
 from lexshift.run.evaluation import auc, spearman
-from lexshift.settings import COMPARE, Machine, Options, Reading, Wording
+from lexshift.settings import COMPARE, Machine, Options, Reading, Tokenization
 
 SEEDS = (1, 2, 3)
 SYSTEMS = ("calibrated", "ort-bin", "cca-bin")
@@ -43,23 +43,23 @@ class Corpus:
             [speeches + "1[78]*", speeches + "[12][09]*"] if name == "sotu" else getattr(data, name)
         )
         self.runner = runner
-        self.store = Scanned([Source(s, Reading()) for s in sources], runner).encode(Wording())
+        self.store = Scanned([Source(s, Reading()) for s in sources], runner).encode(Tokenization())
         documents = self.store.documents
         self.periods = [
-            Selection.of(self.store, documents.filter(pl.col(CORPUS) == n)) for n in (0, 1)
+            Subcorpus.of(self.store, documents.filter(pl.col(CORPUS) == n)) for n in (0, 1)
         ]
         # The Italian files do not mark where a novel ends, so runs of a novel's length are dealt.
         novels = pl.int_range(pl.len()) * 2 * NOVELS // pl.len()
         self.heap = (
-            self.grouped(novels) if name == "italian" else Selection.of(self.store, documents)
+            self.grouped(novels) if name == "italian" else Subcorpus.of(self.store, documents)
         )
 
-    def grouped(self, by: pl.Expr) -> Selection:
-        return Selection.of(
+    def grouped(self, by: pl.Expr) -> Subcorpus:
+        return Subcorpus.of(
             self.store, self.store.documents, self.store.documents.select(by).to_series()
         )
 
-    def judge(self, old: Selection, new: Selection, **settings: object) -> pl.DataFrame:
+    def judge(self, old: Subcorpus, new: Subcorpus, **settings: object) -> pl.DataFrame:
         options = Options(settings, *COMPARE)
         table = METHODS[settings.get("method", "calibrated")](
             Study(old, new, None, options, self.runner)
@@ -114,7 +114,7 @@ def _null_row(text: Corpus, label: str, deals: list, **settings: object) -> list
     return ours
 
 
-def _deals(heap: Selection, share: float, count: int = 3) -> list:
+def _deals(heap: Subcorpus, share: float, count: int = 3) -> list:
     return [planting.deal(heap, np.random.default_rng(seed), share) for seed in range(1, count + 1)]
 
 
@@ -154,7 +154,7 @@ def hazards(data: Data) -> None:
         reprinted = []
         for old, new in _deals(text.heap, 0.5):
             some = new[new.groups <= np.unique(new.groups)[4]]
-            reprinted.append([old, Selection.joined([new, *[some] * 20])])
+            reprinted.append([old, Subcorpus.joined([new, *[some] * 20])])
         for effort in ("low", "normal"):
             _null_row(
                 text, f"5 documents printed 21 times, {effort} effort", reprinted, effort=effort

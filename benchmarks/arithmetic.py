@@ -6,9 +6,9 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from benchmarks.common import seconds
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.simd import WIDTH, Simd
 from lexshift.settings import Training
-from lexshift.vectors.simd import WIDTH, Simd
 
 _CHAINS = 12  # independent sums: enough to hide the latency, few enough for the registers
 
@@ -36,7 +36,7 @@ def limit() -> float:
     return 2 * WIDTH * _CHAINS * rounds / taken
 
 
-def needed(text: Selection, dim: int, window: int = 5) -> float:
+def needed(text: Subcorpus, dim: int, window: int = 5) -> float:
     """Operations for each word of the text: a product and two updates for each pair of vectors."""
     settings, (starts, ends) = Training(), text.spans()
     counts = text.counts * (text.counts >= settings.min_count)

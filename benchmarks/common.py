@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from lexshift.corpus.selection import Selection
-from lexshift.corpus.source import Source
-from lexshift.jobs.encoding import Scanned
-from lexshift.jobs.runner import Runner
-from lexshift.settings import Machine, Reading, Wording
+from lexshift.corpus.encoding import Scanned
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.execution.runner import Runner
+from lexshift.io.source import Source
+from lexshift.settings import Machine, Reading, Tokenization
 
 UN_MIDDLE = 1986  # the year that cuts the UN corpus into periods of like size
 
@@ -71,14 +71,14 @@ def main(description: str, parts: dict[str, Callable[[Data], None]]) -> None:
 
 
 @contextmanager
-def encoded(*corpora: object) -> Iterator[Selection]:
+def encoded(*corpora: object) -> Iterator[Subcorpus]:
     """All the text of some corpora, in one store."""
     with Runner(Machine(quiet=True, no_cache=True)) as runner:
-        store = Scanned([Source(c, Reading()) for c in corpora], runner).encode(Wording())
-        yield Selection.of(store, store.documents)
+        store = Scanned([Source(c, Reading()) for c in corpora], runner).encode(Tokenization())
+        yield Subcorpus.of(store, store.documents)
 
 
-def write_lines(text: Selection, path: Path) -> Path:
+def write_lines(text: Subcorpus, path: Path) -> Path:
     """Write the tokens that lexshift trains on, a sentence a line, for a peer to train on."""
     words = text.store.vocabulary["word"].to_numpy()
     with path.open("w", encoding="utf-8") as out:

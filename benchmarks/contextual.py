@@ -14,13 +14,13 @@ from sklearn.metrics import adjusted_rand_score
 import lexshift
 from benchmarks.common import Data, heading, main, row
 from benchmarks.explanations import dwug_uses
-from lexshift.corpus.lists import read_gold
-from lexshift.corpus.uses import GROUP, PERIOD
 from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.occurrences import Sample
-from lexshift.explain.senses import group_uses
+from lexshift.io.lists import read_gold
 from lexshift.methods.contextual import measure
-from lexshift.vectors.encoder import REACH, Encoder
+from lexshift.senses.induction import group_uses
+from lexshift.usages.contextual_vectors import REACH, Encoder
+from lexshift.usages.sampling import USE
 
 BERT, SMALL = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
 MODELS = (BERT, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", SMALL)
@@ -42,7 +42,7 @@ def rand_indices(result: lexshift.Result, words: list[str], clusters: dict[str, 
     sample = Sample(result._parts, ids, lexicon.of("cutoffs", ids))
     for word, uses in zip(ids, sample, strict=True):
         uses, vectors = sample.embedded(uses, word)
-        groups = group_uses(vectors, uses[:, PERIOD] == 1, uses[:, GROUP]).members.argmax(axis=1)
+        groups = group_uses(vectors, uses["period"] == 1, uses["group"]).members.argmax(axis=1)
         truth = np.array([clusters.get(name, "") for name in sample.documents(uses)["source"]])
         known = truth != ""
         found.append(
@@ -150,8 +150,8 @@ def speed(data: Data) -> None:
         words.append(
             [(t[:a], t[a:b], t[b:]) for t, (a, b) in zip(rows["context"], spans, strict=True)]
         )
-        samples.append(np.zeros((len(rows), 6), np.int64))
-        samples[-1][:, GROUP], samples[-1][:, PERIOD] = range(len(rows)), rows["grouping"] == "2"
+        samples.append(np.zeros(len(rows), USE))
+        samples[-1]["group"], samples[-1]["period"] = range(len(rows)), rows["grouping"] == "2"
     ours, plain = (
         Encoder(SMALL, None),
         (AutoModel.from_pretrained(SMALL), AutoTokenizer.from_pretrained(SMALL)),

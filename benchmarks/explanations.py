@@ -18,21 +18,20 @@ from benchmarks import planting
 from benchmarks.accuracy import SEEDS, Corpus, corpus
 from benchmarks.common import Data, heading, main, row, seconds, spread
 from benchmarks.speed import command
-from lexshift.comparison import compare_periods, follow_periods
 from lexshift.corpus.design.periods import PERIOD, YEAR, Periods, find_periods
-from lexshift.corpus.selection import Selection
-from lexshift.corpus.uses import GROUP, sample_uses
-from lexshift.corpus.uses import PERIOD as SIDE
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.training_job import Train
 from lexshift.explain.explainer import Explainer
-from lexshift.explain.senses import group_uses
-from lexshift.jobs.training import Train
 from lexshift.methods.calibrated.measure import learn
-from lexshift.run.record import provenance
+from lexshift.pipeline.comparison import compare_periods, follow_periods
+from lexshift.pipeline.provenance import provenance
+from lexshift.senses.induction import group_uses
 from lexshift.settings import COMPARE, Design, Options, Training
-from lexshift.vectors.usage import Learnt
+from lexshift.usages.sampling import sample_uses
+from lexshift.usages.static_vectors import ContextModel
 
 
-def as_periods(text: Corpus, texts: list[Selection]) -> Periods:
+def as_periods(text: Corpus, texts: list[Subcorpus]) -> Periods:
     documents = find_periods(text.store, ["old", "new"], Design()).documents
     numbers = np.zeros(len(documents), int)
     for number, period in enumerate(texts):
@@ -44,7 +43,9 @@ def as_periods(text: Corpus, texts: list[Selection]) -> Periods:
 def run(work, text: Corpus, periods: Periods, seed: int) -> lexshift.Result:
     options = Options({"method": "calibrated", "seed": seed}, *COMPARE)
     record = provenance("compare", options) | {"periods": periods.record()}
-    return work(periods, [], record | {"wording": vars(text.store.wording)}, options, text.runner)
+    return work(
+        periods, [], record | {"wording": vars(text.store.tokenization)}, options, text.runner
+    )
 
 
 def planted(data: Data) -> None:
@@ -91,7 +92,7 @@ def follow(text: Corpus, seed: int, shuffle: bool, plant: bool) -> pl.DataFrame:
     if shuffle:
         periods.documents = periods.documents.with_columns(pl.col(PERIOD, YEAR).shuffle(seed))
         rows = (periods.documents.filter(pl.col(PERIOD) == n) for n in range(len(names)))
-        periods.texts = [Selection.of(text.store, each) for each in rows]
+        periods.texts = [Subcorpus.of(text.store, each) for each in rows]
     if plant:
         periods.texts, cuts = planting.plant_over_time(periods.texts, np.random.default_rng(seed))
     words = text.store.vocabulary["word"].gather(list(cuts))
@@ -149,7 +150,7 @@ def senses(data: Data) -> None:
         documents = text.store.documents.drop_nulls("identifier").join(
             uses, on="identifier", maintain_order="left"
         )
-        sides = [Selection.of(text.store, documents.filter(grouping=g)) for g in "12"]
+        sides = [Subcorpus.of(text.store, documents.filter(grouping=g)) for g in "12"]
         ids = text.store.find(uses["mark"].unique().sort()).to_numpy()
         common = np.flatnonzero(np.minimum(*(period.counts for period in text.periods)) >= 20)
         found, ends = sample_uses(sides, ids, 10**6), documents["@end"].to_numpy()
@@ -157,17 +158,17 @@ def senses(data: Data) -> None:
             (space,) = text.runner.run(
                 "", [Train(text.periods[0] + text.periods[1], Training(epochs=12, seed=seed))]
             )
-            learnt, each, baseline = (
-                Learnt.load(learn(text.runner, text.periods, space, common)),
+            context_model, each, baseline = (
+                ContextModel.load(learn(text.runner, text.periods, space, common)),
                 [],
                 [],
             )
             for rows in map(found.__getitem__, range(len(ids))):
                 truth = documents["cluster"].gather(
-                    np.searchsorted(ends, rows[:, -1], side="right")
+                    np.searchsorted(ends, rows["sentence"], side="right")
                 )
                 groups = group_uses(
-                    learnt.embed(text.store.tokens, rows), rows[:, SIDE] == 1, rows[:, GROUP]
+                    context_model.embed(text.store.tokens, rows), rows["period"] == 1, rows["group"]
                 )
                 each.append(adjusted_rand_score(truth, groups.members.argmax(axis=1)))
                 baseline.append(adjusted_rand_score(truth, np.zeros(len(rows))))

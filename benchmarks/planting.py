@@ -10,11 +10,13 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.selection import Selection, spread_out
-from lexshift.corpus.shard import Shard, read_frame
-from lexshift.corpus.spelling import Spelling
+from lexshift.corpus.counting import hash_sentences
+from lexshift.corpus.shard import Shard
 from lexshift.corpus.store import Store
-from lexshift.corpus.tally import hash_sentences
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.io.frames import read_frame
+from lexshift.stats.ranges import spread_out
+from lexshift.text.spelling import Spelling
 
 MARK = "PLANTED_"
 SHARES = (0.3, 0.5, 0.7)
@@ -23,12 +25,12 @@ BANDS = ((20, 50), (50, 150), (150, 500), (500, 2000))  # uses in the thinner pe
 
 @dataclass
 class Planted:
-    old: Selection
-    new: Selection
+    old: Subcorpus
+    new: Subcorpus
     shares: dict[int, float]  # for each planted word, the share of its later uses that were touched
 
 
-def deal(text: Selection, random: np.random.Generator, share: float = 0.5) -> list[Selection]:
+def deal(text: Subcorpus, random: np.random.Generator, share: float = 0.5) -> list[Subcorpus]:
     """Deal whole groups at random, so that the earlier period has about `share` of the words."""
     sizes = np.bincount(text.groups, text.lengths)
     order = random.permutation(len(sizes))
@@ -40,7 +42,7 @@ def deal(text: Selection, random: np.random.Generator, share: float = 0.5) -> li
 class Editor:
     """Rewrites uses in the later period. It draws words that a run without targets would list."""
 
-    def __init__(self, old: Selection, new: Selection, random: np.random.Generator) -> None:
+    def __init__(self, old: Subcorpus, new: Subcorpus, random: np.random.Generator) -> None:
         self.old, self.new, self.random = old, new, random
         places = spread_out(new.spans()[0], new.lengths)
         self.tokens = old.store.tokens.copy()
@@ -68,7 +70,7 @@ class Editor:
         hash_sentences(self.tokens, store.offsets).tofile(folder / "hashes.bin")
         _respell(store, self.tokens, folder)
         edited = Store(folder)
-        old, new = (Selection(edited, p.sentences, p.groups) for p in (self.old, self.new))
+        old, new = (Subcorpus(edited, p.sentences, p.groups) for p in (self.old, self.new))
         return Planted(old, new, shares)
 
 
@@ -97,8 +99,8 @@ def _respell(store: Store, tokens: np.ndarray, folder: Path) -> None:
 
 
 def plant(
-    old: Selection,
-    new: Selection,
+    old: Subcorpus,
+    new: Subcorpus,
     random: np.random.Generator,
     pairs: int = 60,
     taken: Sequence[int] = (),
@@ -118,19 +120,19 @@ def plant(
 
 
 def plant_over_time(
-    texts: list[Selection], random: np.random.Generator
-) -> tuple[list[Selection], dict[int, int]]:
+    texts: list[Subcorpus], random: np.random.Generator
+) -> tuple[list[Subcorpus], dict[int, int]]:
     """Plant twelve words from each of five periods on. Returns each word's period too."""
     cuts: dict[int, int] = {}
     for cut in range(3, 8):
-        old, new = Selection.joined(texts[:cut]), Selection.joined(texts[cut:])
+        old, new = Subcorpus.joined(texts[:cut]), Subcorpus.joined(texts[cut:])
         case = plant(old, new, random, 12, list(cuts))
-        texts = [Selection(case.new.store, text.sentences, text.groups) for text in texts]
+        texts = [Subcorpus(case.new.store, text.sentences, text.groups) for text in texts]
         cuts |= dict.fromkeys(case.shares, cut)
     return texts, cuts
 
 
-def thin(old: Selection, new: Selection, random: np.random.Generator, words: int = 100) -> Planted:
+def thin(old: Subcorpus, new: Subcorpus, random: np.random.Generator, words: int = 100) -> Planted:
     """Make words five times rarer in the later period, by rewriting uses as the commonest word."""
     editor = Editor(old, new, random)
     thinned = [editor.draw((new.counts >= 150) & (new.counts < 2000)) for _ in range(words)]

@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 import lexshift
 from benchmarks import peer
 from benchmarks.common import Data, encoded, heading, main, row, spread, write_lines
-from lexshift.corpus.lists import read_gold
+from lexshift.io.lists import read_gold
 
 SEEDS = (1, 2, 3)
 

@@ -13,9 +13,9 @@ from gensim.models import Word2Vec
 
 from benchmarks import arithmetic, peer
 from benchmarks.common import Data, encoded, heading, main, row, seconds, write_lines
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.trainer import train
 from lexshift.settings import Training
-from lexshift.vectors.train import train
 
 
 def command(*arguments: object) -> float:
@@ -37,7 +37,7 @@ def zipf_corpus(data: Data, types: int = 600_000, words: int = 15_000_000) -> Pa
     return path
 
 
-def our_rate(text: Selection, **settings: int) -> float:
+def our_rate(text: Subcorpus, **settings: int) -> float:
     """Million raw tokens a second. One epoch, so setting the model up weighs fully."""
     train(text[:1000], Training(min_count=1))
     return (

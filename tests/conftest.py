@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 from language import write_periods
 
-from lexshift.jobs.runner import Runner
-from lexshift.opening import Opened
+from lexshift.corpus.opening import Opened
+from lexshift.execution.runner import Runner
 from lexshift.settings import TRAIN, Machine, Options
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)

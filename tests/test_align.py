@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.linalg import orthogonal_procrustes
 from sklearn.cross_decomposition import CCA
 
-from lexshift.vectors.align import Aligned, cca, orthogonal
-from lexshift.vectors.space import cosine_distance
+from lexshift.embeddings.align import Aligned, cca, orthogonal
+from lexshift.stats.geometry import cosine_distance
 
 
 def related(seed, dim):

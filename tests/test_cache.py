@@ -12,14 +12,16 @@ import pytest
 from language import CHANGED
 
 import lexshift
-from lexshift.corpus import tally
-from lexshift.corpus.selection import Selection, spread_out
-from lexshift.corpus.uses import PLACE, sample_uses
-from lexshift.jobs import limits, training
-from lexshift.jobs.cache import Cache, cache_folder
-from lexshift.jobs.runner import Runner
+from lexshift.corpus import counting
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings import training_job as training
+from lexshift.embeddings.trainer import train
+from lexshift.execution import limits
+from lexshift.execution.cache import Cache, cache_folder
+from lexshift.execution.runner import Runner
 from lexshift.settings import Machine, Training
-from lexshift.vectors.train import train
+from lexshift.stats.ranges import spread_out
+from lexshift.usages.sampling import sample_uses
 
 SMALL = {"dim": 32, "quiet": True}
 
@@ -162,13 +164,13 @@ def test_control_groups_limit_a_run(periods, tmp_path, monkeypatch, own, files):
     monkeypatch.setattr(limits, "OWN_GROUPS", tmp_path / "own")
     monkeypatch.setattr(limits, "GROUPS", tmp_path)
     assert (limits.usable_cores(), limits.usable_memory()) == (1, 1_000_000)
-    with pytest.raises(lexshift.LexshiftError, match=r"GB of memory.*--min-count"):
+    with pytest.raises(lexshift.LexshiftError, match=r"GB of memory.*min_count="):
         lexshift.compare(*periods, no_cache=True)
 
 
 def test_memory_limits_the_jobs_at_once(monkeypatch):
-    monkeypatch.setattr("lexshift.jobs.runner.usable_cores", lambda: 64)
-    monkeypatch.setattr("lexshift.jobs.runner.usable_memory", lambda: 1000e9)
+    monkeypatch.setattr("lexshift.execution.runner.usable_cores", lambda: 64)
+    monkeypatch.setattr("lexshift.execution.runner.usable_memory", lambda: 1000e9)
     assert Runner(Machine()).slots([SimpleNamespace(cores=1, memory=250e9)]) == 3
     assert Runner(Machine()).slots([SimpleNamespace(cores=4, memory=1e9)]) == 16
 
@@ -190,19 +192,19 @@ def test_tokens_beyond_two_billion(encode, periods, tmp_path):
         vocabulary=text.store.vocabulary,
     )
     store.tokens.flags.writeable = store.offsets.flags.writeable = False
-    moved, ids = Selection(store, text.sentences, text.groups), np.arange(20)
+    moved, ids = Subcorpus(store, text.sentences, text.groups), np.arange(20)
     assert np.array_equal(moved.counts, text.counts) and np.array_equal(moved.spread, text.spread)
     assert np.array_equal(*(train(each, Training(dim=8)).vectors for each in (moved, text)))
-    places = [sample_uses([each], ids, 50).rows[:, PLACE] for each in (moved, text)]
+    places = [sample_uses([each], ids, 50).rows["place"] for each in (moved, text)]
     assert np.array_equal(places[0], places[1] + far)
     assert spread_out(np.array([3, far]), np.array([1, 2])).tolist() == [3, far, far + 1]
     counts = np.full(len(text.counts), 2**31)
-    tally.count_tokens(store.tokens, store.offsets, text.sentences, counts)
+    counting.count_tokens(store.tokens, store.offsets, text.sentences, counts)
     assert np.array_equal(counts, text.counts + 2**31)
 
 
 def test_a_noisy_vocabulary_is_counted_exactly(encode, monkeypatch):
-    monkeypatch.setattr("lexshift.corpus.passages.BATCH_SIZE", 2**21)
+    monkeypatch.setattr("lexshift.io.passages.BATCH_SIZE", 2**21)
     numbers = np.random.default_rng(0).integers(2_000_000, size=(60, 30_000))
     text = encode([" ".join(f"x{n}" for n in row) for row in numbers.tolist()])
     found = text.store.vocabulary["word"].str.slice(1).cast(int).to_numpy()

@@ -7,8 +7,8 @@ from language import CHANGED, STEADY, TOPICS, documents, prose
 from scipy.stats import false_discovery_control, norm
 
 import lexshift
-from lexshift.methods.calibrated.peers import q_values
-from lexshift.vectors.two_sample import STATISTICS, compare_periods
+from lexshift.stats.multiple_testing import q_values
+from lexshift.stats.two_sample import STATISTICS, two_sample
 
 QUICK = {"dim": 50, "effort": "low"}
 
@@ -90,7 +90,7 @@ def statistics(vectors, old):
     sums, weights = np.zeros((words, 2, count, axes)), np.zeros((words, 2, count))
     sums[:, 0, :old], sums[:, 1, old:] = vectors[:, :old], vectors[:, old:]
     weights[:, 0, :old] = weights[:, 1, old:] = 1
-    return dict(zip(STATISTICS, compare_periods(sums, weights).T, strict=True))
+    return dict(zip(STATISTICS, two_sample(sums, weights).T, strict=True))
 
 
 @pytest.mark.parametrize("old", [4, 15])

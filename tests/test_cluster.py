@@ -12,9 +12,9 @@ import pytest
 from distributed import Client
 
 import lexshift
-from lexshift.jobs import cluster
-from lexshift.jobs.job import code_version
-from lexshift.jobs.remote import check_worker
+from lexshift.execution import cluster
+from lexshift.execution.remote import check_worker
+from lexshift.execution.versions import code_version
 from lexshift.settings import Machine
 
 SETTINGS = {"dim": 32, "epochs": 40, "quiet": True, "no_cache": True}
@@ -141,7 +141,7 @@ def test_workers_that_die_are_reported(periods):
 def test_a_nannys_worker_reuses_freed_memory():
     script = """
 import resource, numpy
-from lexshift.jobs.remote import _keep_freed_memory
+from lexshift.execution.remote import _keep_freed_memory
 for _ in range(2):
     before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
     for _ in range(100):

@@ -13,7 +13,8 @@ from scipy.spatial.distance import cdist
 
 import lexshift
 from lexshift.methods.contextual import _distances
-from lexshift.vectors import encoder
+from lexshift.usages import contextual_vectors as encoder
+from lexshift.usages.sampling import USE
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 SETTINGS = {"method": "contextual", "model": MODEL, "uses": 30, "quiet": True}
@@ -61,7 +62,7 @@ def test_embeddings_are_reused_and_targets_do_not_affect_a_score(result, speeche
     monkeypatch.setattr(encoder.Encoder, "embed", None)
     alone = lexshift.compare(*speeches, targets=["river"], **SETTINGS)
     assert alone.table["score"][0] == result.table["score"][0]
-    with pytest.raises(lexshift.LexshiftError, match="--targets"):
+    with pytest.raises(lexshift.LexshiftError, match="targets="):
         lexshift.compare(*speeches, **SETTINGS)
 
 
@@ -149,8 +150,8 @@ def test_without_the_extra_the_error_gives_the_command(periods, monkeypatch):
 def test_distances_agree_with_scipy():
     vectors = np.random.default_rng(0).normal(0.3, 1, (40, 16)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    rows = np.zeros((40, 6), np.int64)
-    rows[:, 3], rows[:, 4] = np.arange(40), np.arange(40) >= 15
+    rows = np.zeros(40, USE)
+    rows["group"], rows["period"] = np.arange(40), np.arange(40) >= 15
     apd, prototype, *_ = _distances(vectors, vectors[0], rows)
     old, new = vectors[:15], vectors[15:]
     assert apd == pytest.approx(cdist(old, new, "cosine").mean(), abs=1e-5)

@@ -11,8 +11,8 @@ from language import documents, prose
 from xopen import xopen
 
 from lexshift import LexshiftError
-from lexshift.corpus import passages
-from lexshift.corpus.readers import text as text_reader
+from lexshift.io import passages
+from lexshift.io.readers import text as text_reader
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_a_long_line_with_many_distinct_words_is_whole(tmp_path, sentences):
 
 def test_stretches_and_batches_leave_no_seams(periods, sentences, encode, monkeypatch):
     expected = sentences(periods[0])
-    monkeypatch.setattr(text_reader, "STRETCH", 1000)
+    monkeypatch.setattr(text_reader, "CHUNK", 1000)
     monkeypatch.setattr(passages, "BATCH_SIZE", 50_000)
     assert sentences(periods[0]) == expected
     text = encode(periods[0])
@@ -156,8 +156,8 @@ def test_units_of_a_vertical_file(tmp_path, sentences, encode, unit, expected):
     [
         (b"", "has no texts|has no words"),
         (b"... !!! ---", "has no words"),
-        ("città".encode("latin-1"), "bad.txt is not utf-8.*--encoding"),
-        ("text".encode("utf-16-le"), "bad.txt is not utf-8.*--encoding"),
+        ("città".encode("latin-1"), "bad.txt is not utf-8.*encoding="),
+        ("text".encode("utf-16-le"), "bad.txt is not utf-8.*encoding="),
     ],
 )
 def test_bad_files(tmp_path, encode, content, message):

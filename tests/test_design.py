@@ -61,7 +61,7 @@ def test_split_and_periods():
 def test_day_and_month_order_is_asked_for_only_where_it_matters():
     corpus = dated("01/02/1850", "03/08/1900", "05/06/1950")
     assert sizes(corpus, split=1900) == [1, 2]
-    with pytest.raises(LexshiftError, match=r"03/08/1900.*--date-order"):
+    with pytest.raises(LexshiftError, match=r"03/08/1900.*date_order="):
         sizes(corpus, split="1900-06-01")
     assert sizes(corpus, split="1900-06-01", date_order="mdy") == [2, 1]
     assert sizes(dated("25/02/1850", "03/08/1900"), split="1900-06-01") == [1, 1]
@@ -69,7 +69,7 @@ def test_day_and_month_order_is_asked_for_only_where_it_matters():
 
 def test_rival_date_columns_are_named():
     corpus = dated("1850", "1950", published=["1950", "1850"])
-    with pytest.raises(LexshiftError, match=r"date.*published.*--date-column"):
+    with pytest.raises(LexshiftError, match=r"date.*published.*date_column="):
         sizes(corpus, split=1900)
     assert (
         lexshift.inspect(corpus, split=1900, date_column="Published").documents["@period"][0]
@@ -100,7 +100,7 @@ def test_groups_where_and_blocks():
         party=["Left", "left", "Right", "Right", "Other", None],
         author=list("aabcde"),
     )
-    with pytest.raises(LexshiftError, match=r"left, other, right.*--groups"):
+    with pytest.raises(LexshiftError, match=r"left, other, right.*groups="):
         sizes(corpus, by="party")
     assert sizes(corpus, "name", by="party", groups="right,left") == ["Right", "Left"]
     assert sizes(corpus, by="party", where=["party!=other", "year>=1951"]) == [1, 2]
@@ -129,7 +129,7 @@ def test_balance_gives_both_periods_one_mix(tmp_path):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({}, "--split, --periods, --by"),
+        ({}, "split=, periods=, by="),
         ({"split": 1900, "by": "date"}, "Give only one"),
         ({"split": "soon"}, "Give a year"),
         ({"split": 2000}, "No text falls in 'from 2000'"),

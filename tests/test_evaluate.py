@@ -7,9 +7,9 @@ from scipy.stats import spearmanr
 from sklearn import metrics
 
 from lexshift import LexshiftError
-from lexshift.corpus.lists import read_entries, read_gold
+from lexshift.io.lists import read_entries, read_gold
 from lexshift.run.evaluation import evaluate
-from lexshift.settings import Wording
+from lexshift.settings import Tokenization
 
 
 @given(st.integers(0, 9999))
@@ -20,7 +20,9 @@ def test_measures_match_scikit_learn_and_scipy(seed):
     table = pl.DataFrame(
         {"word": words, "score": score, "verdict": np.where(called, "changed", "unclear")}
     )
-    found = evaluate(table, Wording(), *(dict(zip(words, v, strict=True)) for v in (gold, graded)))
+    found = evaluate(
+        table, Tokenization(), *(dict(zip(words, v, strict=True)) for v in (gold, graded))
+    )
     expected = {
         "accuracy": metrics.accuracy_score(gold, called),
         "precision": metrics.precision_score(gold, called),
@@ -40,17 +42,17 @@ TABLE = pl.DataFrame(
 
 
 def test_an_unscored_word_is_a_miss():
-    found = evaluate(TABLE, Wording(), {"A": 1, "b": 0, "c": 1, "d": 0}, None)
+    found = evaluate(TABLE, Tokenization(), {"A": 1, "b": 0, "c": 1, "d": 0}, None)
     assert (found["accuracy"], found["recall"], found["unscored"]) == (0.75, 0.5, ["c", "d"])
 
 
 @pytest.mark.parametrize(
     ("gold", "message"),
-    [({"a": 0.5}, "--graded"), ({"x": 1}, "shares no word"), ({"a": 1, "A": 0}, "two different")],
+    [({"a": 0.5}, "graded="), ({"x": 1}, "shares no word"), ({"a": 1, "A": 0}, "two different")],
 )
 def test_bad_gold(gold, message):
     with pytest.raises(LexshiftError, match=message):
-        evaluate(TABLE, Wording(), gold, None)
+        evaluate(TABLE, Tokenization(), gold, None)
 
 
 @pytest.mark.parametrize(

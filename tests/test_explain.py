@@ -14,9 +14,9 @@ from lxml import html
 from sklearn.metrics import adjusted_rand_score
 
 import lexshift
-from lexshift.corpus.excerpt import Excerpt, draw, lots
 from lexshift.explain import evidence
-from lexshift.explain.senses import group_uses
+from lexshift.senses.induction import group_uses
+from lexshift.usages.excerpt import Excerpt, draw, lots
 
 SMALL = {"dim": 32, "quiet": True}
 
@@ -110,7 +110,7 @@ def test_no_text_keeps_no_sentence(periods, tmp_path):
     loaded = lexshift.load(tmp_path)
     assert loaded.explain(CHANGED[0]).kind == "gained and lost"
     assert loaded.explain(loaded.table["word"][200]).neighbours["kept"]
-    with pytest.raises(lexshift.LexshiftError, match="--full"):
+    with pytest.raises(lexshift.LexshiftError, match="full=True"):
         loaded.concordance(CHANGED[0])
 
 
@@ -126,7 +126,7 @@ def test_every_method_explains_its_targets(periods, method, tmp_path):
     assert [e["text"] for e in result.explain("seldom").examples_old] == ["Seldom seen."]
     assert not result.explain("absent").examples_old and result.concordance("absent").is_empty()
     assert result.concordance("absent", full=True).is_empty()
-    with pytest.raises(lexshift.LexshiftError, match="--targets"):
+    with pytest.raises(lexshift.LexshiftError, match="targets="):
         result.explain(STEADY[1])
 
 

@@ -74,7 +74,7 @@ def test_an_inspection_shows_all_in_python(parties):
 
 
 def test_a_notebook_shows_progress_on_one_line(monkeypatch, capsys, recwarn):
-    from lexshift.jobs import progress
+    from lexshift.execution import progress
 
     shell = type("ZMQInteractiveShell", (), {})
     monkeypatch.setattr(builtins, "get_ipython", shell, raising=False)

@@ -35,7 +35,7 @@ def test_a_newer_or_damaged_run_is_named(tmp_path):
     folder = shutil.copytree(SAVED / "compare", tmp_path / "run")
     record = json.loads((folder / "run.json").read_text("utf-8"))
     for text, message in (
-        (json.dumps(record | {"format": 2}), "newer"),
+        (json.dumps(record | {"format": 99}), "newer"),
         ("{", "run.json is damaged"),
     ):
         (folder / "run.json").write_text(text)

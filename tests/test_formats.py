@@ -12,7 +12,7 @@ from xopen import xopen
 
 import lexshift
 from lexshift import LexshiftError
-from lexshift.corpus.readers import delimited, records
+from lexshift.io.readers import delimited, records
 
 DATED = [
     (1850 + 100 * later + n, d)
@@ -145,7 +145,7 @@ def test_an_unclear_text_column_is_asked_for(tmp_path, sentences):
     path = save(
         tmp_path / "a.csv", "latin,english\nsum ergo cogito et volo,so i think and i want\n"
     )
-    with pytest.raises(LexshiftError, match=r"english, latin.*--text-column"):
+    with pytest.raises(LexshiftError, match=r"english, latin.*text_column="):
         sentences(path)
     assert sentences(path, text_column="Latin") == ["sum ergo cogito et volo"]
 

@@ -1,24 +1,45 @@
-import ast
+from dataclasses import fields
 from pathlib import Path
 
+import pytest
+from importlinter.cli import lint_imports
+
 import lexshift
-
-BASE = ["errors", "settings", "output", "jit", "ranks"]
-LAYERS = [*BASE, "corpus", "vectors", "jobs", "methods", "explain", "run", "report", "top", "cli"]
-
-
-def layer(name):
-    return LAYERS.index(name if name in LAYERS else "top")
+from lexshift.execution.versions import _imported
+from lexshift.methods.registry import METHODS
+from lexshift.settings import methods, options
 
 
 def test_imports_run_one_way():
-    package = Path(lexshift.__file__).parent
-    upward = [
-        (path.name, node.module)
-        for path in package.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text("utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("lexshift.")
-        if layer(node.module.split(".")[1])
-        > layer(path.relative_to(package).parts[0].removesuffix(".py"))
-    ]
-    assert upward == [("__main__.py", "lexshift.cli.main")]
+    assert lint_imports(str(Path(__file__).parents[1] / "pyproject.toml"), no_cache=True) == 0
+
+
+@pytest.mark.parametrize("call", ["inspect", "train", "stability", "index", "timeline", "compare"])
+def test_the_typed_keywords_are_the_settings(call):
+    settings = {item.name for group in vars(options)[call.upper()] for item in fields(group)}
+    assert set(vars(options)[f"{call.title()}Keywords"].__annotations__) == settings
+
+
+def test_every_method_is_registered():
+    assert tuple(METHODS) == methods.METHODS
+
+
+def test_a_model_depends_on_the_trainer_and_on_no_reader():
+    for module in ("embeddings.training_job", "corpus.encoding"):
+        files = _imported(f"lexshift.{module}", set())
+        assert not any("readers" in path.parts for path in files)
+        assert ("tile.py" in {path.name for path in files}) == ("training" in module)
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Give --block-by, or --method ort-bin.", "Give block_by=, or method='ort-bin'."),
+        ("--min-count is 0. Use --no-text.", "min_count= is 0. Use no_text=True."),
+        ("Choose another -o, or pass --overwrite.", "Choose another path, or pass overwrite=True."),
+        ("a--b.txt and x/--dim have '--dim'", "a--b.txt and x/--dim have '--dim'"),
+    ],
+)
+def test_errors_in_python_name_keywords(written, shown):
+    error = lexshift.LexshiftError(written)
+    assert (str(error), error.for_command_line()) == (shown, written)

@@ -11,10 +11,10 @@ from language import TOPICS
 from scipy.special import expit
 
 import lexshift
+from lexshift.embeddings import sgns, tile
+from lexshift.embeddings.simd import WIDTH
+from lexshift.embeddings.trainer import _Model, with_defaults
 from lexshift.settings import Training
-from lexshift.vectors import sgns, tile
-from lexshift.vectors.simd import WIDTH
-from lexshift.vectors.train import _Model, with_defaults
 
 
 def splitmix(state):
@@ -118,7 +118,7 @@ def test_vocabulary_and_subsampling_match_gensim(periods, encode, sentences):
 
 @pytest.mark.parametrize("runs", [2**20, 77])
 def test_an_epoch_visits_each_sentence_once(periods, encode, monkeypatch, runs):
-    monkeypatch.setattr("lexshift.vectors.train._RUNS", runs)
+    monkeypatch.setattr("lexshift.embeddings.trainer._RUNS", runs)
     model = _Model(text := encode(periods[0]), with_defaults(Training(threads=3)))
     order = np.concatenate([model._order(1, chunk) for chunk in range(model.per_epoch)])
     assert model.per_epoch > 1
@@ -136,7 +136,7 @@ def test_an_epoch_visits_each_sentence_once(periods, encode, monkeypatch, runs):
     ],
 )
 def test_neighbours_share_a_topic(periods, settings, monkeypatch):
-    monkeypatch.setattr("lexshift.jobs.training._FOR_THREADS", 0)
+    monkeypatch.setattr("lexshift.embeddings.training_job._FOR_THREADS", 0)
     vectors = lexshift.train(periods[0], **settings)
     matrix = np.array([vectors[word] for topic in TOPICS for word in topic])
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
@@ -152,7 +152,7 @@ def test_gensim_opens_the_vectors(periods, tmp_path, name):
     loaded = peer.load_word2vec_format(tmp_path / name, binary=name == "v.bin")
     assert loaded.index_to_key == vectors.words
     assert np.array_equal(loaded.vectors, vectors.vectors)
-    with pytest.raises(lexshift.LexshiftError, match="--overwrite"):
+    with pytest.raises(lexshift.LexshiftError, match="overwrite=True"):
         vectors.save(tmp_path / name)
 
 

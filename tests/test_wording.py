@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import lexshift
 from lexshift import LexshiftError
-from lexshift.corpus.lists import read_entries, read_gold
+from lexshift.io.lists import read_entries, read_gold
 
 
 def test_phrases_take_the_longest_match_and_stop_at_punctuation(sentences):

@@ -7,7 +7,7 @@ from lexshift.errors import LexshiftError
 
 if TYPE_CHECKING:
     from lexshift.api import compare, demo, inspect, stability, timeline, train
-    from lexshift.result import Result, load
+    from lexshift.run.result import Result, load
 
 __all__ = [
     "LexshiftError",
@@ -28,7 +28,7 @@ def __getattr__(name: str) -> Any:
         return import_module("importlib.metadata").version("lexshift")
     if name not in __all__:
         raise AttributeError(f"module 'lexshift' has no attribute {name!r}")
-    home = "result" if name in ("Result", "load") else "api"
+    home = "run.result" if name in ("Result", "load") else "api"
     return getattr(import_module(f"lexshift.{home}"), name)
 
 

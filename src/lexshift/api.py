@@ -7,18 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from lexshift.comparison import compare_vectors, study_texts
-from lexshift.corpus.source import Corpus, name_of
+from lexshift.corpus.opening import Opened, Targets, two_corpora
+from lexshift.embeddings.loading import as_vectors
+from lexshift.embeddings.space import Space
+from lexshift.embeddings.training_job import Train, train_all
+from lexshift.embeddings.word2vec import WordVectors
 from lexshift.errors import LexshiftError
-from lexshift.inspection import Inspection, inspect_corpora
-from lexshift.jobs.runner import Runner
-from lexshift.jobs.training import Train, train_all
+from lexshift.execution.runner import Runner
+from lexshift.io.source import Corpus, name_of
 from lexshift.methods.stability import rank_stability
 from lexshift.methods.study import Study
-from lexshift.methods.words import target_rows
-from lexshift.opening import Opened, Targets, two_corpora
-from lexshift.result import Result, Stability
-from lexshift.run.record import describe_text, provenance
+from lexshift.methods.table import target_rows
+from lexshift.pipeline.comparison import compare_vectors, study_texts
+from lexshift.pipeline.inspection import Inspection, inspect_corpora
+from lexshift.pipeline.provenance import describe_text, provenance
+from lexshift.run.result import Result, Stability
 from lexshift.settings import (
     COMPARE,
     INSPECT,
@@ -32,9 +35,6 @@ from lexshift.settings import (
     Reading,
     Training,
 )
-from lexshift.vectors.loading import as_vectors
-from lexshift.vectors.space import Space
-from lexshift.vectors.word2vec import WordVectors
 
 
 def compare(
@@ -88,10 +88,12 @@ def stability(
     options = Options(settings, *STABILITY)
     with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(two_corpora(old, new, options[Design]), targets, options, runner)
-        wording, lacking = opened.wording, opened.scanned.lacking
+        tokenization, lacking = opened.tokenization, opened.scanned.lacking
         studies = {}
-        for unit in [wording.unit] if wording.unit else [u for u in UNITS if not lacking(u)]:
-            periods = opened.periods(replace(wording, unit=unit))
+        for unit in (
+            [tokenization.unit] if tokenization.unit else [u for u in UNITS if not lacking(u)]
+        ):
+            periods = opened.periods(replace(tokenization, unit=unit))
             rows = target_rows(
                 opened.entries, periods.texts, options[Training].min_count, not lacking("lemma")
             )

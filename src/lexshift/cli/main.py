@@ -37,7 +37,7 @@ def cache(
     folder: Annotated[Path | None, typer.Option("--cache", help="Another cache folder.")] = None,
 ) -> None:
     """Show or clear the finished work that runs reuse."""
-    from lexshift.jobs.cache import Cache, cache_folder
+    from lexshift.execution.cache import Cache, cache_folder
 
     place = cache_folder(folder)
     if clear and place.exists():
@@ -56,7 +56,7 @@ def main() -> None:
     except SystemExit as stop:
         status = stop.code or 0
     except lexshift.LexshiftError as error:
-        say(f"Error: {error}", "red", stderr=True)
+        say(f"Error: {error.for_command_line()}", "red", stderr=True)
         status = 1
     except MemoryError:
         say(

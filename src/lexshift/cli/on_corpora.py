@@ -23,20 +23,20 @@ from lexshift.settings import (
     STABILITY,
     TIMELINE,
     TRAIN,
+    Contextual,
     Judging,
-    Keeping,
     Machine,
-    Opinion,
+    Storage,
     Training,
 )
 
 
-@with_settings(Judging, Opinion, Keeping, Training, Machine)
+@with_settings(Judging, Contextual, Storage, Training, Machine)
 def demo(
     output: Folder = Path("lexshift-demo"), overwrite: Overwrite = False, **settings: Any
 ) -> None:
     """Compare the State of the Union addresses before 1900 with those since."""
-    from lexshift.output import check_free, unused_name
+    from lexshift.io.output import check_free, unused_name
     from lexshift.run.folder import FILES
 
     if output == Path("lexshift-demo") and not overwrite:
@@ -55,7 +55,7 @@ def compare(
     **settings: Any,
 ) -> None:
     """Find the words that changed between two corpora, or two parts of one."""
-    from lexshift.output import check_free
+    from lexshift.io.output import check_free
     from lexshift.run.folder import FILES
 
     check_free(output, FILES, overwrite)
@@ -71,7 +71,7 @@ def timeline(
     **settings: Any,
 ) -> None:
     """Find which words changed over many periods, and when."""
-    from lexshift.output import check_free
+    from lexshift.io.output import check_free
     from lexshift.run.folder import FILES
 
     check_free(output, FILES, overwrite)
@@ -115,8 +115,8 @@ def stability(
     **settings: Any,
 ) -> None:
     """Plot how consistent the targets' ranks are, by unit and embedding size."""
-    from lexshift.output import check_free
-    from lexshift.result import STABILITY_FILES
+    from lexshift.io.output import check_free
+    from lexshift.run.result import STABILITY_FILES
 
     check_free(output, STABILITY_FILES, overwrite)
     found = lexshift.stability(old, new, targets=targets, **settings)
@@ -133,7 +133,7 @@ def train(
     **settings: Any,
 ) -> None:
     """Train word vectors and write them in word2vec format."""
-    from lexshift.output import check_free
+    from lexshift.io.output import check_free
 
     check_free(output.parent, [output.name], overwrite)
     vectors = lexshift.train(corpus, **settings)

@@ -36,7 +36,7 @@ def explain(
     """Show how a word changed: its neighbours, its senses and its most telling sentences."""
     import polars as pl
 
-    from lexshift.output import staged_file, write_spreadsheet
+    from lexshift.io.output import staged_file, write_spreadsheet
 
     if (full or corpus) and not concordance:
         raise lexshift.LexshiftError(

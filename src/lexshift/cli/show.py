@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
     import polars as pl
 
-    from lexshift.jobs.cache import Entry
-    from lexshift.result import Result, Stability
+    from lexshift.execution.cache import Entry
+    from lexshift.run.result import Result, Stability
 
 _ROWS = 25
 

@@ -1,1 +1,1 @@
-"""Files -> documents -> token ids on disk."""
+"""The encoded corpus, its index, its subcorpora and the design of a study."""

@@ -7,17 +7,18 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.counting import hash_sentences
 from lexshift.corpus.documents import list_documents
-from lexshift.corpus.phrases import phrase_table, with_phrases
-from lexshift.corpus.shard import Shard, read_frame
-from lexshift.corpus.spelling import Spelling
-from lexshift.corpus.tally import hash_sentences
-from lexshift.corpus.vocabulary import count_words, merge_counts, token_ids
-from lexshift.corpus.words import split_words
-from lexshift.settings import Wording
+from lexshift.corpus.shard import Shard
+from lexshift.io.frames import read_frame
+from lexshift.settings import Tokenization
+from lexshift.text.phrases import phrase_table, with_phrases
+from lexshift.text.spelling import Spelling
+from lexshift.text.tokenizing import split_words
+from lexshift.text.vocabulary import count_words, merge_counts, token_ids
 
 
-def write_words(shard: Shard, settings: Wording, folder: Path) -> None:
+def write_words(shard: Shard, settings: Tokenization, folder: Path) -> None:
     """Work out which words a shard's distinct pieces hold."""
     distinct = shard.distinct()
     count_words(split_words(distinct, settings), distinct).write_ipc(folder / "words.arrow")
@@ -25,7 +26,7 @@ def write_words(shard: Shard, settings: Wording, folder: Path) -> None:
 
 def write_store(
     shards: Sequence[tuple[int, Path, Path]],
-    settings: Wording,
+    settings: Tokenization,
     folder: Path,
     tick: Callable[[float], None],
 ) -> None:

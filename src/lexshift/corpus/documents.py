@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.passages import CONTINUES, WHOLE
+from lexshift.io.passages import CONTINUES, WHOLE
 
 CORPUS = "@corpus"  # which of the corpora that were read together
 FIRST, END = "@first", "@end"  # its sentences

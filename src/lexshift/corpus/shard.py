@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexshift.corpus import scan
-from lexshift.corpus.passages import TAGGED, TEXT
+from lexshift.io.frames import read_frame
+from lexshift.io.passages import TAGGED, TEXT
+from lexshift.text import segmenting
 
 _STOP = r"""[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}"'\s]*$"""
 _ABBREVIATION = r"^\W*(\p{Lu}\p{Ll}?|Mrs|(\p{L}\.)+\p{L})\.$"
@@ -22,14 +23,14 @@ def write_shard(batch: pl.DataFrame, folder: Path) -> None:
     slots, fits = 2**17, False
     while not fits:
         slots *= 4
-        fits, pieces, gaps, firsts, lines = scan.cut_pieces(text, ends, tagged, slots)
+        fits, pieces, gaps, firsts, lines = segmenting.cut_pieces(text, ends, tagged, slots)
 
     distinct = pl.Series([lines.tobytes().decode()]).str.split("\n")[0][:-1]
     stops = distinct.str.contains(_STOP) & ~distinct.str.contains(_ABBREVIATION)
     opens = ~distinct.str.contains(_CONTINUATION)
     flags = stops.to_numpy(writable=True), opens.to_numpy(writable=True)
-    sentences = scan.cut_sentences(pieces, gaps, firsts, tagged, *flags)
-    initial, count = scan.count_pieces(pieces, sentences, len(distinct))
+    sentences = segmenting.cut_sentences(pieces, gaps, firsts, tagged, *flags)
+    initial, count = segmenting.count_pieces(pieces, sentences, len(distinct))
 
     np.save(folder / "pieces.npy", pieces)
     np.save(folder / "sentences.npy", sentences)
@@ -69,8 +70,3 @@ class Shard:
     def passages(self) -> pl.DataFrame:
         """The batch without its text, and each passage's number of sentences."""
         return read_frame(self.folder / "passages.arrow")
-
-
-def read_frame(path: Path) -> pl.DataFrame:
-    with path.open("rb") as stream:  # Polars would take a path with brackets for a glob.
-        return pl.read_ipc(stream)

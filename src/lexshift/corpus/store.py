@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.shard import Shard, read_frame
-from lexshift.corpus.vocabulary import token_ids
-from lexshift.corpus.words import split_words, typed_words
-from lexshift.settings import Wording
+from lexshift.corpus.shard import Shard
+from lexshift.io.frames import read_frame
+from lexshift.settings import Tokenization
+from lexshift.text.tokenizing import split_words, typed_words
+from lexshift.text.vocabulary import token_ids
 
 
 class Store:
@@ -21,7 +22,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         index = json.loads((folder / "store.json").read_text("utf-8"))
-        self.wording = Wording(**index["wording"])
+        self.tokenization = Tokenization(**index["wording"])
         self._shards = index["shards"]
         self.tokens = self._map("tokens.bin", np.int32)
         self.offsets = self._map("offsets.bin", np.int64)
@@ -40,21 +41,23 @@ class Store:
 
     def find(self, entries: Sequence[str]) -> pl.Series:
         """The token id of each word as a user typed it, or null."""
-        words = typed_words(entries, self.wording)
-        return token_ids(self.vocabulary, pl.Series(words, dtype=pl.String), self.wording)
+        words = typed_words(entries, self.tokenization)
+        return token_ids(self.vocabulary, pl.Series(words, dtype=pl.String), self.tokenization)
 
     def variants(self, entries: Sequence[str], unit: str) -> pl.DataFrame:
         """The token ids that entries typed in another unit appear as: `entry`, `id`, `count`."""
-        typed = typed_words(entries, self.wording)
+        typed = typed_words(entries, self.tokenization)
         wanted = pl.DataFrame({"word": typed}).with_row_index("entry")
         found = []
         for shard in self._shards:
             distinct = Shard(self.folder.parent / shard["pieces"]).distinct()
-            pieces = split_words(distinct, replace(self.wording, unit=unit)).join(wanted, on="word")
+            pieces = split_words(distinct, replace(self.tokenization, unit=unit)).join(
+                wanted, on="word"
+            )
             words = read_frame(self.folder.parent / shard["words"] / "words.arrow")
             found.append(pieces.select("piece", "entry").join(words, on="piece"))
         uses = pl.concat(found)
-        uses = uses.with_columns(id=token_ids(self.vocabulary, uses["word"], self.wording))
+        uses = uses.with_columns(id=token_ids(self.vocabulary, uses["word"], self.tokenization))
         return uses.group_by("entry", "id").agg(pl.col("count").sum())
 
     @cached_property

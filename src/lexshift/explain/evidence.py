@@ -17,13 +17,13 @@ from lexshift.corpus.design.periods import (
     Periods,
     with_dates,
 )
-from lexshift.corpus.excerpt import Excerpt, draw, lots
-from lexshift.corpus.passages import FILE, WHOLE
-from lexshift.corpus.selection import Selection
-from lexshift.corpus.spelling import Spelling
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.replicates import Replicates
+from lexshift.io.passages import FILE, WHOLE
 from lexshift.settings import Design
-from lexshift.vectors.kept import Kept
-from lexshift.vectors.usage import Learnt
+from lexshift.text.spelling import Spelling
+from lexshift.usages.excerpt import Excerpt, draw, lots
+from lexshift.usages.static_vectors import ContextModel
 
 Tables = Mapping[str, Any]
 TEXT_TABLES = (
@@ -53,13 +53,13 @@ def word_table(
     )
 
 
-def neighbour_table(kept: Kept) -> pl.DataFrame:
+def neighbour_table(replicates: Replicates) -> pl.DataFrame:
     """A row for each period and word, with its vector in each replicate."""
     columns = {
-        "period": np.repeat(np.arange(len(kept.ids)), [len(ids) for ids in kept.ids]),
-        "id": np.concatenate(kept.ids).astype(np.int32),
+        "period": np.repeat(np.arange(len(replicates.ids)), [len(ids) for ids in replicates.ids]),
+        "id": np.concatenate(replicates.ids).astype(np.int32),
     }
-    vectors = {f"replicate_{n}": np.concatenate(rows) for n, rows in enumerate(kept.replicates)}
+    vectors = {f"replicate_{n}": np.concatenate(rows) for n, rows in enumerate(replicates.models)}
     return pl.DataFrame(columns | vectors)
 
 
@@ -99,14 +99,14 @@ def stretches(
     )
 
 
-def sample(periods: Periods, tiers: Sequence[np.ndarray]) -> tuple[list[Selection], np.ndarray]:
+def sample(periods: Periods, tiers: Sequence[np.ndarray]) -> tuple[list[Subcorpus], np.ndarray]:
     """The sentences to keep, and the cut-off lots. Words of the first tier are served first."""
     texts = [text.without_repeats() for text in periods.texts]
     return draw(texts, tiers, max(_USES // len(texts), _USES // 30), _SAMPLE_WORDS)
 
 
-def text_tables(documents: pl.DataFrame, texts: Sequence[Selection]) -> dict[str, pl.DataFrame]:
-    text = Selection.joined(texts)
+def text_tables(documents: pl.DataFrame, texts: Sequence[Subcorpus]) -> dict[str, pl.DataFrame]:
+    text = Subcorpus.joined(texts)
     text = text[np.argsort(text.sentences)]
     excerpt = Excerpt.of(text.store, text.sentences)
     used, rows = np.unique(text.rows_in(documents), return_inverse=True)
@@ -148,18 +148,23 @@ def _source(columns: list[str]) -> pl.Expr:
 
 
 def metric_tables(
-    learnt: Learnt, pieces: pl.DataFrame, phrases: np.ndarray
+    context_model: ContextModel, pieces: pl.DataFrame, phrases: np.ndarray
 ) -> dict[str, pl.DataFrame]:
     """Only the words in `pieces` and `phrases` need their context vectors."""
     ids = np.union1d(pieces["ids"].explode(empty_as_null=False).to_numpy(), phrases[:, 0])
-    vectors = np.rint(learnt.contexts[ids[ids >= 0]] / _STEP).astype(np.int16)
+    vectors = np.rint(context_model.contexts[ids[ids >= 0]] / _STEP).astype(np.int16)
     contexts = pl.DataFrame({"id": ids[ids >= 0], "vector": vectors}).filter(vectors.any(axis=1))
-    axes = {"projection": learnt.projection.T.copy(), "centres": learnt.centres.T.copy()}
+    axes = {
+        "projection": context_model.projection.T.copy(),
+        "centres": context_model.centres.T.copy(),
+    }
     return {"contexts": contexts, "metric": pl.DataFrame(axes)}
 
 
-def learnt_in(tables: Tables, largest_id: int) -> Learnt:
+def context_model_in(tables: Tables, largest_id: int) -> ContextModel:
     vectors = tables["contexts"]["vector"].to_numpy()
     contexts = np.zeros((largest_id + 1, vectors.shape[1]), np.float32)
     contexts[tables["contexts"]["id"].to_numpy()] = vectors * np.float32(_STEP)
-    return Learnt(contexts, *(tables["metric"][c].to_numpy().T for c in ("projection", "centres")))
+    return ContextModel(
+        contexts, *(tables["metric"][c].to_numpy().T for c in ("projection", "centres"))
+    )

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.uses import END, GROUP, PERIOD, START
 from lexshift.explain.evidence import Tables
-from lexshift.explain.labels import label_words
 from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.neighbours import Around, changes, merged, surroundings
 from lexshift.explain.occurrences import Sample
-from lexshift.explain.senses import Senses, group_uses, shares_within
 from lexshift.explain.summary import kind_of_change, span, summarise
-from lexshift.methods.words import frequency_ratio
+from lexshift.methods.table import frequency_ratio
+from lexshift.senses.induction import Senses, group_uses, shares_within
+from lexshift.senses.labels import label_words
+from lexshift.usages.sampling import USE
 
 _EXAMPLES, _REACH = 5, 22  # sentences of each side, and pieces on each side of the word
 _SHORT = 7  # words; a shorter sentence shows little
@@ -36,7 +36,7 @@ class Explainer:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         table = self._tables["neighbours"]
         arounds = [surroundings(table, self._ids, period) for period in range(len(self._names))]
-        uses = self._sample or [np.zeros((0, 6), int)] * len(self._ids)
+        uses = self._sample or [np.zeros(0, USE)] * len(self._ids)
         rows = self._rows.iter_rows(named=True)
         for row, word, its_uses, *around in zip(rows, self._ids, uses, *arounds, strict=True):
             yield self._explain(row, word, its_uses, around)
@@ -61,9 +61,9 @@ class Explainer:
         senses = None
         if self._sample and len(uses):
             uses, vectors = self._sample.embedded(uses, word)
-            later = uses[:, PERIOD] >= cut
+            later = uses["period"] >= cut
             if vectors is not None:
-                senses = group_uses(vectors, later, uses[:, GROUP], "embeddings" in self._tables)
+                senses = group_uses(vectors, later, uses["group"], "embeddings" in self._tables)
                 found["senses"] = self._senses(row, uses, later, senses)
             lean = senses.lean if senses else np.zeros(len(uses))
             found["examples_old"] = self._examples(row, uses, ~later, -lean, senses, _EXAMPLES)
@@ -117,9 +117,9 @@ class Explainer:
     ) -> list[dict]:
         """The best of `which`, each from another document."""
         assert self._sample
-        order = np.lexsort((-merit, uses[:, END] - uses[:, START] < _SHORT))
+        order = np.lexsort((-merit, uses["end"] - uses["start"] < _SHORT))
         order = order[which[order]]
-        order = order[np.sort(np.unique(uses[order, GROUP], return_index=True)[1])[:count]]
+        order = order[np.sort(np.unique(uses[order]["group"], return_index=True)[1])[:count]]
         quotes = self._sample.quotes(uses[order], row["word"], _REACH)
         documents = self._sample.credits(uses[order])
         return [
@@ -139,7 +139,7 @@ class Explainer:
         homes = self._sample.stretches(uses) if self._sample else np.zeros(0, int)
         sampled, shares = np.bincount(homes, minlength=len(counts)).tolist(), []
         if senses:  # Two stretches are the sides.
-            later = uses[:, PERIOD] >= cut
+            later = uses["period"] >= cut
             exact = shares_within(senses, later, homes) if len(counts) > 2 else senses.shares
             shares = exact.astype(float).round(3).tolist()
         paths = (

@@ -4,13 +4,17 @@ import difflib
 
 import polars as pl
 
-from lexshift.corpus.words import typed_keys
 from lexshift.errors import LexshiftError
-from lexshift.settings import Wording
+from lexshift.settings import Tokenization
+from lexshift.text.tokenizing import typed_keys
 
 
 def find_word(
-    typed: str, table: pl.DataFrame, wording: Wording, words: pl.DataFrame, unlisted: bool = False
+    typed: str,
+    table: pl.DataFrame,
+    tokenization: Tokenization,
+    words: pl.DataFrame,
+    unlisted: bool = False,
 ) -> str:
     """The word of the run's table that `typed` stands for. A word without its tag will do.
 
@@ -21,9 +25,9 @@ def find_word(
         return typed
     if "target" in table and typed in table["target"]:
         return table.filter(target=typed)["word"][0]
-    key = typed_keys([typed], wording)[0]
+    key = typed_keys([typed], tokenization)[0]
     same = pl.col("key") == key
-    if (wording.unit or "").endswith("+pos"):
+    if (tokenization.unit or "").endswith("+pos"):
         same |= pl.col("key").str.replace("_[^_]*$", "") == key
     found = words.filter(same)["word"]
     if len(rows := table.filter(pl.col("word").is_in([*found, key]))):

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
+from lexshift.embeddings.align import Aligned, Fit, cca, orthogonal
+from lexshift.embeddings.trainer import with_defaults
 from lexshift.methods.study import Findings, Subject, check_dictionary, verdicts
 from lexshift.settings import Alignment, Judging, Training
-from lexshift.vectors.align import Aligned, Fit, cca, orthogonal
-from lexshift.vectors.space import cosine_distance
-from lexshift.vectors.train import with_defaults
+from lexshift.stats.geometry import cosine_distance
 
 
 def ort_bin(study: Subject) -> Findings:
@@ -33,7 +33,7 @@ def _cut_at_mean(study: Subject, fit: Fit, dictionary: np.ndarray, dim: int) -> 
     for old, new in study.pairs([settings]):
         aligned = Aligned(old.of(dictionary), new.of(dictionary), fit, alignment.reverse)
         distance = cosine_distance(aligned.place(0, old.of(ids)), aligned.place(1, new.of(ids)))
-        study.kept.add([old, new], aligned)
+        study.replicates.add([old, new], aligned)
     distance = distance.astype(np.float64)
 
     threshold, notes = study.options[Judging].threshold, []

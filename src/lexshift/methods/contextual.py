@@ -6,21 +6,21 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.excerpt import Excerpt, draw, lots, use_keys
-from lexshift.corpus.quoting import Traced
-from lexshift.corpus.selection import Selection
-from lexshift.corpus.uses import GROUP, PERIOD, PLACE, SENTENCE, START, Uses, find_uses
-from lexshift.jobs.embedding import Embed
+from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.advice import period_notes
 from lexshift.methods.calibrated.judge import NOTHING, tested
-from lexshift.methods.calibrated.peers import standing
 from lexshift.methods.listing import word_like
 from lexshift.methods.study import Findings, Study
-from lexshift.settings import Judging, Opinion, Training
-from lexshift.vectors.encoder import REACH, Quote, identify
-from lexshift.vectors.space import cosine_distance, unit
-from lexshift.vectors.two_sample import STATISTICS, compare_periods
-from lexshift.vectors.usage import bundle_up
+from lexshift.settings import Contextual, Judging, Training
+from lexshift.stats.frequency_norms import standing
+from lexshift.stats.geometry import cosine_distance, unit
+from lexshift.stats.two_sample import STATISTICS, two_sample
+from lexshift.usages.contextual_vectors import REACH, Quote, identify
+from lexshift.usages.embedding_job import Embed
+from lexshift.usages.excerpt import Excerpt, draw, lots, use_keys
+from lexshift.usages.quoting import Traced
+from lexshift.usages.sampling import Uses, find_uses
+from lexshift.usages.static_vectors import bundle_up
 
 _CONTROLS, _CONTROL_USES, _MATCHED = 60, 40, 40  # words; uses of each; those nearest in frequency
 _FEWEST_CONTROLS, _BUNDLES = 10, 48
@@ -29,7 +29,7 @@ _IDENTITY = 0.4  # what a usual word's uses share, over what they do not
 
 def contextual(study: Study) -> Findings:
     judging, periods = study.options[Judging], [p.without_repeats() for p in (study.old, study.new)]
-    opinion, targets = study.options[Opinion], study.wanted()
+    opinion, targets = study.options[Contextual], study.wanted()
     model, identity = identify(opinion.model)
     if not len(targets):
         return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
@@ -41,7 +41,7 @@ def contextual(study: Study) -> Findings:
         *_sample(periods, controls, min(_CONTROL_USES, opinion.uses)),
     ]
     ids, peers = np.append(targets, controls), np.arange(len(samples)) >= len(targets)
-    usable = np.array([len(np.unique(rows[:, PERIOD])) == 2 for rows in samples])
+    usable = np.array([len(np.unique(rows["period"])) == 2 for rows in samples])
     ids, peers, samples = (
         ids[usable],
         peers[usable],
@@ -76,9 +76,9 @@ def contextual(study: Study) -> Findings:
     return Findings(table, details, notes + period_notes(list(named)), embeddings=pl.concat(kept))
 
 
-def _controls(periods: Sequence[Selection], frequency: np.ndarray, least: int) -> np.ndarray:
+def _controls(periods: Sequence[Subcorpus], frequency: np.ndarray, least: int) -> np.ndarray:
     """Words spread evenly over the range of frequency. The corpus fixes them, not the targets."""
-    vocabulary, unit_ = periods[0].store.vocabulary["word"], periods[0].store.wording.unit
+    vocabulary, unit_ = periods[0].store.vocabulary["word"], periods[0].store.tokenization.unit
     spread = np.minimum(periods[0].spread, periods[1].spread)
     ids = np.flatnonzero(
         (spread >= min(least, periods[0].group_count, periods[1].group_count))
@@ -90,27 +90,27 @@ def _controls(periods: Sequence[Selection], frequency: np.ndarray, least: int) -
     return np.unique(ids[ranks] if len(ids) > _CONTROLS else ids)
 
 
-def _sample(periods: Sequence[Selection], ids: np.ndarray, count: int) -> list[np.ndarray]:
+def _sample(periods: Sequence[Subcorpus], ids: np.ndarray, count: int) -> list[np.ndarray]:
     """Each word's `Uses.rows`. They are among those that a run keeps to explain it."""
     texts, cutoffs = draw(periods, [ids], count, 2**62)
     uses, store = find_uses(texts, ids), periods[0].store
-    drawn = lots(Selection(store, uses.rows[:, SENTENCE], uses.rows[:, GROUP]))
-    own = drawn < cutoffs[uses.rows[:, PERIOD], store.tokens[uses.rows[:, PLACE]]]
-    found: Uses = uses.where(own).without_echoes(store.tokens)
+    drawn = lots(Subcorpus(store, uses.rows["sentence"], uses.rows["group"]))
+    own = drawn < cutoffs[uses.rows["period"], store.tokens[uses.rows["place"]]]
+    found: Uses = uses.where(own).without_formulas(store.tokens)
     return [found[word] for word in range(len(ids))]
 
 
-def _keys(text: Selection, rows: np.ndarray) -> np.ndarray:
-    return use_keys(rows, lots(Selection(text.store, rows[:, SENTENCE], rows[:, GROUP])))
+def _keys(text: Subcorpus, rows: np.ndarray) -> np.ndarray:
+    return use_keys(rows, lots(Subcorpus(text.store, rows["sentence"], rows["group"])))
 
 
-def _quotes(text: Selection, samples: list[np.ndarray], ids: np.ndarray) -> Iterator[list[Quote]]:
-    sentences = np.unique(np.concatenate(samples)[:, SENTENCE])
+def _quotes(text: Subcorpus, samples: list[np.ndarray], ids: np.ndarray) -> Iterator[list[Quote]]:
+    sentences = np.unique(np.concatenate(samples)["sentence"])
     traced = Traced(Excerpt.of(text.store, sentences))
     for rows, word in zip(samples, text.store.vocabulary["word"].gather(ids), strict=True):
-        local, homes = rows.copy(), np.searchsorted(sentences, rows[:, SENTENCE])
-        local[:, SENTENCE] = homes
-        local[:, PLACE] += traced.offsets[homes] - rows[:, START]
+        local, homes = rows.copy(), np.searchsorted(sentences, rows["sentence"])
+        local["sentence"] = homes
+        local["place"] += traced.offsets[homes] - rows["start"]
         yield [
             (left.removeprefix("… "), form, right.removesuffix(" …"))
             for left, form, right in traced.quotes(local, word, REACH)
@@ -149,7 +149,7 @@ def _distances(vectors: np.ndarray, excess: np.ndarray, rows: np.ndarray) -> lis
     )
     bundle_up(vectors, rows, sums, weights)
     old, new = sums.sum(axis=1) / weights.sum(axis=1)[:, None]
-    (statistics,) = compare_periods((sums - weights[..., None] * excess)[None], weights[None])
+    (statistics,) = two_sample((sums - weights[..., None] * excess)[None], weights[None])
     return [float(1 - old @ new), float(cosine_distance(old, new)), *statistics]
 
 

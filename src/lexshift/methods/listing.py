@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.settings import Judging, Options, Training
 
 _FEWEST_DOCUMENTS = 5
@@ -15,13 +15,13 @@ def word_like(words: pl.Series, unit: str | None) -> np.ndarray:
     return stems.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
 
 
-def reportable(period: Selection, options: Options, periods: int = 1) -> np.ndarray:
+def reportable(period: Subcorpus, options: Options, periods: int = 1) -> np.ndarray:
     """By token id: a word that is used often enough, and widely enough, for so many periods."""
     uses = periods * max(options[Judging].min_uses, options[Training].min_count)
     documents = min(periods * _FEWEST_DOCUMENTS, (period.group_count + 1) // 2)
     found = (period.counts >= uses) & (period.spread >= documents)
     found[found] = word_like(
-        period.store.vocabulary["word"].filter(found), period.store.wording.unit
+        period.store.vocabulary["word"].filter(found), period.store.tokenization.unit
     )
     return found
 

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
 
 _CHANCE = 0.05
 
 
-def first_periods(texts: Sequence[Selection], ids: np.ndarray, least: int) -> np.ndarray:
+def first_periods(texts: Sequence[Subcorpus], ids: np.ndarray, least: int) -> np.ndarray:
     """For each word, the number of the period that it arrives in, or 0 if it was always there.
 
     Before that period it has fewer than `least` uses, which neither its rate in that period, nor

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from lexshift.embeddings.align import Aligned, cca
 from lexshift.errors import LexshiftError
 from lexshift.methods.binary import shared_less_targets
 from lexshift.methods.study import Findings, Subject, check_dictionary, verdicts
-from lexshift.ranks import ranks
 from lexshift.settings import Alignment, Judging, Training
-from lexshift.vectors.align import Aligned, cca
-from lexshift.vectors.space import cosine_distance
+from lexshift.stats.geometry import cosine_distance
+from lexshift.stats.ranks import ranks
 
 PAPER_DIMS = [tens + step for tens in range(100, 220, 10) for step in range(6)]
 
@@ -58,7 +58,7 @@ def repeated_distances(
             rows = np.sort(random.choice(len(pool), size, replace=False))
             aligned = Aligned(known[0][rows], known[1][rows], cca, alignment.reverse)
             run[:] = cosine_distance(aligned.place(0, asked[0]), aligned.place(1, asked[1]))
-        study.kept.add([old, new], aligned)
+        study.replicates.add([old, new], aligned)
         yield distances
 
 

@@ -6,7 +6,7 @@ import polars as pl
 from lexshift.errors import LexshiftError
 from lexshift.methods.ranking import dictionary_pool, embedding_sizes, repeated_distances
 from lexshift.methods.study import Findings, Study
-from lexshift.ranks import ranks
+from lexshift.stats.ranks import ranks
 
 
 def rank_stability(studies: dict[str, Study]) -> Findings:

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.replicates import Replicates
+from lexshift.embeddings.space import Space
+from lexshift.embeddings.training_job import Train, train_all
 from lexshift.errors import LexshiftError
-from lexshift.jobs.runner import Runner
-from lexshift.jobs.training import Train, train_all
+from lexshift.execution.runner import Runner
 from lexshift.methods.listing import reportable
 from lexshift.settings import Judging, Options, Training
-from lexshift.vectors.kept import Kept
-from lexshift.vectors.space import Space
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Subject(ABC):
 
     targets: np.ndarray | None  # token ids, or None for the whole vocabulary
     options: Options
-    kept: Kept
+    replicates: Replicates
 
     @abstractmethod
     def shared(self) -> np.ndarray:
@@ -66,12 +66,12 @@ class Subject(ABC):
 class Study(Subject):
     """Two periods of text."""
 
-    old: Selection
-    new: Selection
+    old: Subcorpus
+    new: Subcorpus
     targets: np.ndarray | None
     options: Options
     runner: Runner
-    kept: Kept = field(default_factory=Kept)
+    replicates: Replicates = field(default_factory=Replicates)
     names: Sequence[str] = ("the old period", "the new period")
 
     def shared(self) -> np.ndarray:

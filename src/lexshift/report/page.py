@@ -11,7 +11,7 @@ import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.explain.highlights import titled_lists
-from lexshift.output import staged_file
+from lexshift.io.output import staged_file
 from lexshift.report import prose
 from lexshift.report.charts import overview
 from lexshift.report.templating import templates

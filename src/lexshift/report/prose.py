@@ -6,7 +6,6 @@ import polars as pl
 
 from lexshift.explain.summary import span
 
-_HEADLINES = ("There are too few", "This run and the earlier one")  # notes that open a report
 _PAPER = "the UWB system for DIACR-Ita"
 
 
@@ -34,7 +33,7 @@ def findings(table: pl.DataFrame, record: dict[str, Any]) -> str:
     return (
         f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
         f"the evidence rules out a large change. For {unclear:,}, it cannot tell."
-    ) + "".join(f" {note}" for note in record["notes"] if note.startswith(_HEADLINES))
+    ) + "".join(f" {note}" for note in record.get("headlines", ()))
 
 
 def methods(record: dict[str, Any]) -> str:

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.lists import read_gold
-from lexshift.corpus.words import typed_keys
 from lexshift.errors import LexshiftError
-from lexshift.ranks import ranks
-from lexshift.settings import Wording
+from lexshift.io.lists import read_gold
+from lexshift.settings import Tokenization
+from lexshift.stats.ranks import ranks
+from lexshift.text.tokenizing import typed_keys
 
 Gold = str | os.PathLike | Mapping[str, float]
 
 
 def evaluate(
-    table: pl.DataFrame, wording: Wording, binary: Gold | None, graded: Gold | None
+    table: pl.DataFrame, tokenization: Tokenization, binary: Gold | None, graded: Gold | None
 ) -> dict[str, Any]:
     """A gold word without a score counts as not changed, and ranks last."""
     if binary is None and graded is None:
@@ -29,7 +29,7 @@ def evaluate(
     for gold, measure in ((binary, _binary_measures), (graded, _graded_measures)):
         if gold is not None:
             name = "The gold data" if isinstance(gold, Mapping) else str(gold)
-            rows = _matched(table, wording, gold, name)
+            rows = _matched(table, tokenization, gold, name)
             if gold is binary and not rows["gold"].is_in([0.0, 1.0]).all():
                 raise LexshiftError(f"{name} has values other than 0 and 1. Give it as --graded.")
             measures |= measure(rows.with_columns(pl.col("score").fill_null(-np.inf)))
@@ -37,9 +37,11 @@ def evaluate(
     return measures | {"unscored": sorted(unscored)}
 
 
-def _matched(table: pl.DataFrame, wording: Wording, gold: Gold, name: str) -> pl.DataFrame:
+def _matched(
+    table: pl.DataFrame, tokenization: Tokenization, gold: Gold, name: str
+) -> pl.DataFrame:
     def keys(entries: list[str]) -> pl.Series:
-        return typed_keys(entries, wording)
+        return typed_keys(entries, tokenization)
 
     rows = pl.DataFrame(read_gold(gold), ["entry", "gold"], orient="row")
     rows = rows.with_columns(keys(rows["entry"].to_list())).unique(

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from lexshift.errors import LexshiftError
-from lexshift.output import write_spreadsheet
+from lexshift.io.output import write_spreadsheet
 
 FORMAT = 1
 _TABLES = (
@@ -125,7 +125,7 @@ class Saved(Mapping[str, Any]):
 
 def _parsed(data: bytes, file: str) -> Any:
     if file.endswith(".bin"):
-        from lexshift.vectors.loading import from_bytes  # It imports the readers of archives.
+        from lexshift.embeddings.loading import from_bytes  # It imports the readers of archives.
 
         return from_bytes(data, file)
     return pl.read_parquet(io.BytesIO(data)) if file.endswith(".parquet") else json.loads(data)

@@ -8,8 +8,8 @@ import polars as pl
 
 from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, year_of
 from lexshift.corpus.design.metadata import column, user_columns
-from lexshift.corpus.passages import FILE
 from lexshift.errors import LexshiftError
+from lexshift.io.passages import FILE
 from lexshift.settings import Design
 
 _DATE_NAME = re.compile(

@@ -5,12 +5,12 @@ from typing import Any
 
 import polars as pl
 
-from lexshift.corpus.files import Listing, reading
-from lexshift.corpus.formats import read_table
-from lexshift.corpus.passages import FILE
-from lexshift.corpus.readers import objects
-from lexshift.corpus.readers.table import column_name
 from lexshift.errors import LexshiftError
+from lexshift.io.files import Listing, reading
+from lexshift.io.formats import read_table
+from lexshift.io.passages import FILE
+from lexshift.io.readers import objects
+from lexshift.io.readers.table import column_name
 from lexshift.settings import Design
 
 

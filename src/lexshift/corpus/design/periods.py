@@ -9,12 +9,13 @@ import polars as pl
 from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, year_of
 from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, Dates, assign_periods, candidates
 from lexshift.corpus.design.metadata import column, comparable, describe_documents
-from lexshift.corpus.design.where import listed_values, matching, some
+from lexshift.corpus.design.where import listed_values, matching
 from lexshift.corpus.documents import CORPUS, WORDS
-from lexshift.corpus.passages import FILE
-from lexshift.corpus.selection import Selection
 from lexshift.corpus.store import Store
+from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.errors import LexshiftError
+from lexshift.io.passages import FILE
+from lexshift.notes import SourceNote, some
 from lexshift.settings import Design
 
 PERIOD, DATE, YEAR, BLOCK = "@period", "@date", "@year", "@block"
@@ -26,7 +27,7 @@ NUMBER = "@number"  # a document's place in a file that has several
 class Periods:
     documents: pl.DataFrame  # those in a period, with all their columns
     names: list[str] = field(default_factory=list)
-    texts: list[Selection] = field(default_factory=list)
+    texts: list[Subcorpus] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def witnesses(self) -> list[np.ndarray]:
@@ -132,7 +133,7 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
                 "columns."
             )
         alone = -pl.int_range(len(rows), eager=True)  # for documents without a label
-        found.texts.append(Selection.of(store, rows, rows[BLOCK].fill_null(alone)))
+        found.texts.append(Subcorpus.of(store, rows, rows[BLOCK].fill_null(alone)))
     if not design.block_by:
         found.notes += _unblocked(found, design)
     if design.balance:
@@ -189,7 +190,7 @@ def _by_date(found: Periods, spans: dict[str, Span], design: Design) -> np.ndarr
     found.documents = _dated(found.documents, dates)
     years = found.documents[YEAR].filter(numbers >= 0).drop_nulls().to_numpy()
     span = f", and run from {years.min()} to {years.max()}" if len(years) else ""
-    found.notes.append(f"Dates are from the {dates.source}{span}.")
+    found.notes.append(SourceNote(f"Dates are from the {dates.source}{span}."))
     reasons = {
         UNDATED: "have no date",
         VAGUE: "have a date too vague to place",

@@ -9,8 +9,9 @@ import polars as pl
 from lexshift.corpus.design.dates import EARLIEST, LATEST, parse_date
 from lexshift.corpus.design.dating import assign_periods
 from lexshift.corpus.design.metadata import column, comparable
-from lexshift.corpus.readers.table import column_name
 from lexshift.errors import LexshiftError
+from lexshift.io.readers.table import column_name
+from lexshift.notes import some
 from lexshift.settings import Design
 
 _CONDITION = re.compile(r"\s*(.+?)\s*(!=|<=|>=|==?|<|>)\s*(.+?)\s*")
@@ -72,9 +73,3 @@ def listed_values(cells: pl.Series, given: str | Sequence[str], option: str) -> 
                 f"{option}: no document has {cells.name} {value!r}. There are: {some(known)}."
             )
     return values
-
-
-def some(values: Sequence[str], most: int = 12) -> str:
-    return ", ".join(values[:most]) + (
-        f" and {len(values) - most:,} more" if len(values) > most else ""
-    )

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.design.where import some
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.notes import Headline, some
 from lexshift.settings import Judging
 
 # A name, the text, that without repeats, and the part that was trained on.
-Period = tuple[str, Selection, Selection, Selection]
+Period = tuple[str, Subcorpus, Subcorpus, Subcorpus]
 _BANDS = (20, 100, 500)  # uses in the thinner period
 FEW_GROUPS = 10
 
@@ -61,13 +61,15 @@ def advise(
 
 
 def period_notes(periods: Sequence[Period]) -> list[str]:
-    notes = []
+    notes: list[str] = []
     counts = {name: whole.group_count for name, whole, *_ in periods}
     if few := [f"{name} ({count})" for name, count in counts.items() if count < FEW_GROUPS]:
         notes.append(
-            f"There are too few independent documents or groups to tell change from their quirks: "
-            f"{some(few)}. It takes about {FEW_GROUPS}. Add more, or cut up any document that "
-            "holds many texts."
+            Headline(
+                "There are too few independent documents or groups to tell change from their "
+                f"quirks: {some(few)}. It takes about {FEW_GROUPS}. Add more, or cut up any "
+                "document that holds many texts."
+            )
         )
     for name, whole, unique, trained in periods:
         if unique.words < 0.95 * whole.words:

@@ -5,8 +5,9 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from lexshift.methods.calibrated.advice import share_of_uses
-from lexshift.methods.calibrated.peers import q_values, standing, usual
 from lexshift.settings import Judging
+from lexshift.stats.frequency_norms import standing, usual
+from lexshift.stats.multiple_testing import q_values
 
 BEYOND_DRIFT = 2.0  # robust deviations above the words of like frequency
 CHANCE = 1.96  # standard errors, for the distance that chance alone stays below

@@ -5,15 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from lexshift.corpus.selection import Selection
-from lexshift.jobs.runner import Runner
-from lexshift.jobs.training import train_all
-from lexshift.jobs.usage import Learn, Measure, in_parts, testing_cost
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.align import Aligned, orthogonal
+from lexshift.embeddings.space import Space
+from lexshift.embeddings.training_job import train_all
+from lexshift.execution.runner import Runner
+from lexshift.methods.calibrated.jobs import Learn, Measure, in_parts, testing_cost
 from lexshift.methods.calibrated.plan import Plan
 from lexshift.methods.study import Study
-from lexshift.vectors.align import Aligned, orthogonal
-from lexshift.vectors.space import Space, cosine_distance
-from lexshift.vectors.two_sample import STATISTICS
+from lexshift.stats.geometry import cosine_distance
+from lexshift.stats.two_sample import STATISTICS
 
 _TEACHERS = 2000  # words that the metric is learnt from
 
@@ -34,7 +35,7 @@ def model_distances(
         for old, new in (spaces, [space.exchanged() for space in spaces]):
             aligned = Aligned(old.of(dictionary), new.of(dictionary), orthogonal)
             if old is spaces[0]:
-                study.kept.add(spaces, aligned)
+                study.replicates.add(spaces, aligned)
             moved = aligned.place(0, old.of(ids)), aligned.place(1, new.of(ids))
             distances.append(cosine_distance(*moved).astype(np.float64))
         for folder in folders:
@@ -42,7 +43,7 @@ def model_distances(
     return distances, pooled
 
 
-def learn(runner: Runner, periods: Sequence[Selection], pooled: Path, words: np.ndarray) -> Path:
+def learn(runner: Runner, periods: Sequence[Subcorpus], pooled: Path, words: np.ndarray) -> Path:
     teachers = words[:: len(words) // _TEACHERS + 1]
     (metric,) = runner.run("Learning contexts", [Learn(periods, teachers, pooled)])
     return metric

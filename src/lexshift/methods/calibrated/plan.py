@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lexshift.corpus.selection import Selection
-from lexshift.jobs.training import Train
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.training_job import Train
 from lexshift.methods.study import seed_for
 from lexshift.settings import Judging, Options, Training
 
@@ -19,7 +19,7 @@ _LARGEST_PERIOD, _LARGEST_POOL = 100e6, 50e6  # words; more text is sampled down
 
 @dataclass(frozen=True)
 class Plan:
-    periods: list[Selection]  # what each period's models are trained on
+    periods: list[Subcorpus]  # what each period's models are trained on
     pairs: list[list[Train]]  # for each replicate, a model of each period
     pooled: Train  # one model of all periods together
 
@@ -32,14 +32,14 @@ class Plan:
         }
 
 
-def plan_training(texts: Sequence[Selection], options: Options) -> Plan:
+def plan_training(texts: Sequence[Subcorpus], options: Options) -> Plan:
     given, effort = options[Training], _EFFORTS[options[Judging].effort]
 
     def epochs(words: float) -> int:
         fewest = 2 if effort < 1 else 3
         return given.epochs or min(max(round(_PAIR_WORK * min(effort, 1) / words), fewest), 12)
 
-    def job(text: Selection, window: int, epochs: int, *purpose: int) -> Train:
+    def job(text: Subcorpus, window: int, epochs: int, *purpose: int) -> Train:
         return Train(
             text, replace(given, window=window, epochs=epochs, seed=seed_for(options, *purpose))
         )
@@ -52,11 +52,11 @@ def plan_training(texts: Sequence[Selection], options: Options) -> Plan:
         [job(period, window, epochs(words), side, number) for side, period in enumerate(periods)]
         for number, window in enumerate(windows)
     ]
-    pool = _at_most(Selection.joined(texts), _LARGEST_POOL * effort)
+    pool = _at_most(Subcorpus.joined(texts), _LARGEST_POOL * effort)
     return Plan(periods, pairs, job(pool, 5, epochs(pool.words)))
 
 
-def _at_most(text: Selection, words: float) -> Selection:
+def _at_most(text: Subcorpus, words: float) -> Subcorpus:
     """Evenly spaced sentences that hold about this many words."""
     if text.words <= words:
         return text

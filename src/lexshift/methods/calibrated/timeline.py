@@ -8,51 +8,52 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.design.periods import Periods
-from lexshift.corpus.selection import Selection
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.align import Aligned, orthogonal
+from lexshift.embeddings.replicates import Replicates
+from lexshift.embeddings.space import Space
+from lexshift.embeddings.training_job import train_all
 from lexshift.errors import LexshiftError
-from lexshift.jobs.runner import Runner
-from lexshift.jobs.training import train_all
-from lexshift.jobs.usage import Follow, in_parts, testing_cost
+from lexshift.execution.runner import Runner
 from lexshift.methods.calibrated.advice import FEW_GROUPS, advise
+from lexshift.methods.calibrated.change_points import ChangePoints
+from lexshift.methods.calibrated.jobs import Follow, in_parts, testing_cost
 from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
 from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.calibrated.plan import Plan, plan_training
 from lexshift.methods.listing import reportable
 from lexshift.methods.presence import first_periods
 from lexshift.methods.study import Findings
-from lexshift.methods.words import frequency_ratio
+from lexshift.methods.table import frequency_ratio
 from lexshift.settings import Judging, Options, Training
-from lexshift.vectors.align import Aligned, orthogonal
-from lexshift.vectors.course import Course
-from lexshift.vectors.kept import Kept
-from lexshift.vectors.space import Space, cosine_distance
-from lexshift.vectors.two_sample import STATISTICS
+from lexshift.stats.geometry import cosine_distance
+from lexshift.stats.two_sample import STATISTICS
 
 _THIN = 0.1  # of the median period's words
 
 
 @dataclass
-class Chronicle:
+class TimelineStudy:
     """Many periods of text."""
 
     periods: Periods
     targets: np.ndarray | None
     options: Options
     runner: Runner
-    kept: Kept
+    replicates: Replicates
 
 
-def thin_periods(texts: Sequence[Selection]) -> list[bool]:
+def thin_periods(texts: Sequence[Subcorpus]) -> list[bool]:
     usual = np.median([text.words for text in texts])
     return [text.group_count < FEW_GROUPS or bool(text.words < _THIN * usual) for text in texts]
 
 
-def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
+def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
     """The findings, and a row for each word and period with the word's distance from its start."""
-    periods, options, runner = chronicle.periods, chronicle.options, chronicle.runner
+    periods, options, runner = study.periods, study.options, study.runner
     judging, fewest = options[Judging], min(FEWEST_USES, options[Judging].min_uses)
     texts = [text.without_repeats() for text in periods.texts]
-    plan, everything = plan_training(texts, options), Selection.joined(texts)
+    plan, everything = plan_training(texts, options), Subcorpus.joined(texts)
     listed = reportable(everything, options, periods=2)
     trained = plan.pooled.text.counts >= options[Training].min_count
     ids = np.flatnonzero(trained & (everything.counts >= 2 * fewest))
@@ -66,11 +67,11 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
     metric = learn(runner, texts, pooled, common)
     witnesses = periods.witnesses()
     jobs = [Follow(texts, part, metric, witnesses, fewest) for part in in_parts(texts, ids)]
-    parts = [np.load(out / "course.npz").values() for out in runner.run("Following words", jobs)]
-    course = Course(*map(np.concatenate, zip(*parts, strict=True)))
+    parts = [np.load(out / "turn.npz").values() for out in runner.run("Following words", jobs)]
+    turn = ChangePoints(*map(np.concatenate, zip(*parts, strict=True)))
 
     counts = np.array([text.counts[ids] for text in texts])
-    later = np.arange(len(texts))[:, None] >= course.cut
+    later = np.arange(len(texts))[:, None] >= turn.cut
     weights = np.array([counts * ~later, counts * later])  # [side, period, word]
     known = np.array([text.counts[ids] >= options[Training].min_count for text in plan.periods])
     scored = (weights * known)[:, modelled].any(axis=1).all(axis=0)
@@ -79,25 +80,25 @@ def turning_points(chronicle: Chronicle) -> tuple[Findings, pl.DataFrame]:
             f"No word has {fewest} uses in three documents or groups on both sides of a boundary. "
             "Add documents, or give each text a file of its own."
         )
-    ids, weights, course = ids[scored], weights[..., scored], Course(*(a[scored] for a in course))
+    ids, weights, turn = ids[scored], weights[..., scored], ChangePoints(*(a[scored] for a in turn))
     distances = []
     for start in range(0, len(folders), len(modelled)):
         models = dict(zip(modelled, folders[start:], strict=False))
         distances += _distances(models, Space.load(pooled), common, ids, weights)
-        chronicle.kept.add(
+        study.replicates.add(
             [Space.load(models[n]) if n in models else None for n in range(len(texts))]
         )
 
-    sides, found = weights.sum(axis=1), dict(zip(STATISTICS, course.statistics.T, strict=True))
+    sides, found = weights.sum(axis=1), dict(zip(STATISTICS, turn.statistics.T, strict=True))
     family = listed[ids]
-    table = judge(ids, distances, found, sides, family, judging).with_columns(cut=course.cut)
-    wanted = family if chronicle.targets is None else np.isin(ids, chronicle.targets)
+    table = judge(ids, distances, found, sides, family, judging).with_columns(cut=turn.cut)
+    wanted = family if study.targets is None else np.isin(ids, study.targets)
     named = zip(periods.names, periods.texts, texts, plan.periods, strict=True)
     details, notes = advise(
         judging, list(named), table.with_columns(uses=sides.min(axis=0)), wanted
     )
     findings = Findings(table.filter(wanted), plan.record() | details, notes, metric)
-    return findings, _paths(ids[wanted], Course(*(array[wanted] for array in course)))
+    return findings, _paths(ids[wanted], ChangePoints(*(array[wanted] for array in turn)))
 
 
 def across_cuts(table: pl.DataFrame, periods: Periods, options: Options) -> pl.DataFrame:
@@ -153,10 +154,10 @@ def _distances(
     return [cosine_distance(*mean).astype(np.float64) for mean in means]
 
 
-def _paths(ids: np.ndarray, course: Course) -> pl.DataFrame:
-    periods = np.arange(course.path.shape[1])
-    path = course.path[..., 1:].clip(0, 2)
-    path[periods == course.start[:, None]] = 0
+def _paths(ids: np.ndarray, turn: ChangePoints) -> pl.DataFrame:
+    periods = np.arange(turn.path.shape[1])
+    path = turn.path[..., 1:].clip(0, 2)
+    path[periods == turn.start[:, None]] = 0
     path[..., -1] *= CHANCE
     columns = dict(zip(STATISTICS[1:], path.reshape(-1, path.shape[-1]).T, strict=True))
     keys = {

@@ -1,0 +1,1 @@
+"""Word vectors: the skip-gram trainer, alignment and vector files."""

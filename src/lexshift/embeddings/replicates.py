@@ -1,0 +1,34 @@
+"""What a run keeps of the models that it trains."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexshift.embeddings.align import Aligned
+from lexshift.embeddings.space import Space
+from lexshift.stats.geometry import unit
+
+_REPLICATES = 6
+
+
+class Replicates:
+    """One pair in full, aligned; and from the first few replicates, the words in `ids`."""
+
+    def __init__(self, ids: Sequence[np.ndarray] = ()) -> None:
+        self.ids = ids  # for each period, commonest first
+        self.models: list[list[np.ndarray]] = []  # unit vectors, in steps of 1/127
+        self.aligned: list[Space] = []
+
+    def add(self, spaces: Sequence[Space | None], aligned: Aligned | None = None) -> None:
+        """A period that is too thin for a model has None."""
+        if not self.ids or len(self.models) == _REPLICATES:
+            return
+        dim = next(space.vectors.shape[1] for space in spaces if space)
+        vectors = (
+            unit(space.of(ids)) if space else np.zeros((len(ids), dim))
+            for space, ids in zip(spaces, self.ids, strict=True)
+        )
+        self.models.append([np.rint(127 * rows).astype(np.int8) for rows in vectors])
+        if aligned and len(self.models) <= 2:  # The calibrated method's second has window 5.
+            placed = [(s.ids, aligned.place(n, s.vectors)) for n, s in enumerate(spaces) if s]
+            self.aligned = [Space(np.array(ids), rows, rows) for ids, rows in placed]

@@ -1,0 +1,1 @@
+"""Running jobs: the cache, threads and clusters. Nothing here knows of words."""

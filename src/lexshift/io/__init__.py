@@ -1,0 +1,1 @@
+"""Files in and out: archives, a reader for each format, and safe writing."""

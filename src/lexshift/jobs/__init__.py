@@ -1,1 +1,0 @@
-"""Units of work and the threads that run them."""

@@ -1,0 +1,122 @@
+"""The jobs that compare words' uses: learn a metric on some words, then measure any."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.space import Space
+from lexshift.execution.job import Job, Tick
+from lexshift.methods.calibrated.change_points import follow
+from lexshift.stats.two_sample import STATISTICS, two_sample
+from lexshift.usages.sampling import Uses, sample_uses
+from lexshift.usages.static_vectors import ContextModel, Metric, bundles, context_vectors
+
+_USES = 600  # of a word in each of two periods
+_BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
+_BATCH = 32  # words
+_PART = 3_000_000  # uses in one job
+_USE_COST = 25_000  # testing a use takes as long as training on about 17 words
+
+
+def _quota(periods: Sequence[Subcorpus]) -> int:
+    return max(2 * _USES // len(periods), _USES // 4)
+
+
+def _sampled(periods: Sequence[Subcorpus], ids: np.ndarray) -> np.ndarray:
+    return np.sum([np.minimum(period.counts[ids], _quota(periods)) for period in periods], axis=0)
+
+
+def testing_cost(periods: Sequence[Subcorpus], ids: np.ndarray) -> float:
+    """On the scale of a `Train` job's cost."""
+    return _USE_COST * float(_sampled(periods, ids).sum())
+
+
+def in_parts(periods: Sequence[Subcorpus], ids: np.ndarray) -> list[np.ndarray]:
+    """Words for jobs with like numbers of uses. Each job passes over all the text."""
+    uses = np.cumsum(_sampled(periods, ids))
+    count = max(min(len(ids) // 2000 + 1, 8) * 2, uses[-1] // _PART + 1)
+    cuts = np.searchsorted(uses, uses[-1] * np.arange(1, count) / count)
+    return [part for part in np.split(ids, cuts) if len(part)]
+
+
+@dataclass
+class _OverUses(Job):
+    periods: Sequence[Subcorpus]
+    ids: np.ndarray
+    source: Path  # the output of the job before
+    memory = 150 * _PART
+
+    def inputs(self) -> object:
+        periods = [(period.key, period.grouping) for period in self.periods]
+        return periods, self.ids.tolist(), self.source.name
+
+    def _uses(self) -> Uses:
+        return sample_uses(self.periods, self.ids, _quota(self.periods))
+
+    def _batches(self, contexts: np.ndarray, tick: Tick) -> Iterator[tuple[np.ndarray, ...]]:
+        """Rows of `ids` with their bundles. A word's padding depends on that word alone."""
+        uses, tokens = self._uses(), self.periods[0].store.tokens
+        spread = np.max([period.spread[self.ids] for period in self.periods], axis=0)
+        padded = _BUNDLES[np.searchsorted(_BUNDLES[:-1], spread)]
+        for most in _BUNDLES:
+            alike = np.flatnonzero(padded == most)
+            for start in range(0, len(alike), _BATCH):
+                words = alike[start : start + _BATCH]
+                yield words, *bundles(tokens, uses, words, contexts, len(self.periods), most)
+                tick(len(words) / len(self.ids))
+
+
+class Learn(_OverUses):
+    """From a space trained on all periods, the vectors of context words and their metric."""
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        counts = np.sum([period.counts for period in self.periods], axis=0)
+        contexts, metric = context_vectors(Space.load(self.source), counts), Metric()
+        for _, sums, weights in self._batches(contexts, tick):
+            metric.learn(sums, weights)
+        ContextModel(contexts, *metric.solve()).save(folder)
+
+
+class Measure(_OverUses):
+    """From the output of `Learn`, each word's two-sample statistics, in `statistics.npy`."""
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        contexts, projection, centres = ContextModel.load(self.source)
+        statistics = np.empty((len(self.ids), len(STATISTICS)))
+        for words, sums, weights in self._batches(contexts, tick):
+            centred = sums @ projection - weights[..., None] * centres[:, None]
+            statistics[words] = two_sample(centred, weights)
+        np.save(folder / "statistics.npy", statistics)
+
+
+@dataclass
+class Follow(_OverUses):
+    """From the output of `Learn`, each word's `ChangePoints` over many periods."""
+
+    witnesses: Sequence[np.ndarray]  # for each period, its groups' numbers among all periods'
+    fewest: int  # uses on each side of a cut
+
+    def inputs(self) -> object:
+        witnesses = [hashlib.sha256(each.data).hexdigest() for each in self.witnesses]
+        return super().inputs(), witnesses, self.fewest
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        context_model, uses, tokens = (
+            ContextModel.load(self.source),
+            self._uses(),
+            self.periods[0].store.tokens,
+        )
+        starts = np.cumsum([0, *map(len, self.witnesses)])
+        groups = starts[uses.rows["period"]] + uses.rows["group"]
+        uses.rows["group"] = np.concatenate(self.witnesses)[groups]
+        counts, turns = np.transpose([period.counts[self.ids] for period in self.periods]), []
+        for start in range(0, len(self.ids), _BATCH):
+            words = range(start, min(start + _BATCH, len(self.ids)))
+            some = [(context_model.embed(tokens, uses[word]), uses[word]) for word in words]
+            turns.append(follow(some, counts[words], self.fewest))
+            tick(len(words) / len(self.ids))
+        np.savez(folder / "turn.npz", *map(np.concatenate, zip(*turns, strict=True)))

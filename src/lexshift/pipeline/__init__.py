@@ -1,0 +1,1 @@
+"""The steps from a call of the API to a run."""

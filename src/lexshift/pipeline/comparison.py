@@ -1,0 +1,179 @@
+"""A comparison, from its inputs to its result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.opening import Opened, Targets, short_names
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.replicates import Replicates
+from lexshift.embeddings.word2vec import WordVectors
+from lexshift.errors import LexshiftError
+from lexshift.execution.runner import Runner
+from lexshift.explain.evidence import neighbour_table, word_table
+from lexshift.io.lists import read_entries
+from lexshift.io.readers.wug import marked_words
+from lexshift.methods.calibrated.timeline import (
+    TimelineStudy,
+    across_cuts,
+    thin_periods,
+    turning_points,
+)
+from lexshift.methods.pretrained import Pretrained
+from lexshift.methods.registry import METHODS
+from lexshift.methods.study import Study
+from lexshift.methods.table import full_table, target_rows
+from lexshift.notes import some
+from lexshift.pipeline.agreement import beside, earlier_table
+from lexshift.pipeline.gathering import finish, gather, replicates_for
+from lexshift.pipeline.provenance import describe_text, describe_vectors, provenance
+from lexshift.run.result import Result
+from lexshift.settings import (
+    COMPARE,
+    Contextual,
+    Design,
+    Judging,
+    Machine,
+    Options,
+    Tokenization,
+    Training,
+    flag,
+)
+from lexshift.usages.contextual_vectors import identify
+
+
+def study_texts(
+    command: str, corpora: Sequence[Any], targets: Targets | None, options: Options
+) -> Result:
+    """`command` is compare or timeline."""
+    earlier = None
+    if options[Judging].method == "contextual":
+        identify(options[Contextual].model)  # A missing model should not wait for the reading.
+        if (earlier := earlier_table(options[Contextual])) is not None and targets is None:
+            targets = earlier.drop_nulls("score")["word"].head(options[Contextual].top).to_list()
+    with Runner(options[Machine], options[Training].threads) as runner:
+        opened = Opened(corpora, targets, options, runner)
+        periods = opened.periods()
+        record = provenance(command, options) | describe_text(opened.scanned, periods)
+        record["lists"] = opened.lists
+        entries = opened.entries or marked_words(periods.documents)
+        if command == "timeline":
+            return follow_periods(periods, entries, record, options, runner)
+        return compare_periods(periods, entries, record, options, runner, earlier)
+
+
+def compare_periods(
+    periods: Periods,
+    entries: Sequence[str],
+    record: dict[str, Any],
+    options: Options,
+    runner: Runner,
+    earlier: pl.DataFrame | None = None,
+) -> Result:
+    rows, ids = _targets(periods, entries, options)
+    if ids is None and options[Judging].method == "contextual":
+        raise LexshiftError(
+            "--method contextual is too slow for a whole vocabulary. Give --targets, or --earlier "
+            "with a run whose top words to check."
+        )
+    old, new = periods.texts
+    study = Study(
+        old, new, ids, options, runner, replicates_for(periods, ids, options), periods.names
+    )
+    findings = METHODS[options[Judging].method](study)
+    record |= {"method": findings.details, "notes": periods.notes + findings.notes}
+    table = full_table(study, findings.table, rows)
+    if earlier is not None:
+        table, agreement = beside(table, earlier)
+        record["notes"].append(agreement)
+    parts = gather(periods, table, study.replicates, findings.metric, options, runner)
+    if findings.embeddings is not None:
+        parts["embeddings"] = findings.embeddings
+    return finish(table, record, parts | _spaces(study.replicates, old.store.vocabulary))
+
+
+def follow_periods(
+    periods: Periods,
+    entries: Sequence[str],
+    record: dict[str, Any],
+    options: Options,
+    runner: Runner,
+) -> Result:
+    texts, names = periods.texts, periods.names
+    if len(texts) < 2:
+        raise LexshiftError(
+            f"All the text falls in one period, {names[0]}. Make the periods shorter."
+        )
+    rows, ids = _targets(periods, entries, options)
+    replicates = replicates_for(periods, ids, options)
+    findings, paths = turning_points(TimelineStudy(periods, ids, options, runner, replicates))
+    for period, thin in zip(record["periods"], thin_periods(texts), strict=True):
+        period["thin"] = thin
+    if thin_names := [period["name"] for period in record["periods"] if period["thin"]]:
+        findings.notes.append(f"Thin periods, whose figures are rough: {some(thin_names, 30)}.")
+    record |= {"method": findings.details, "notes": periods.notes + findings.notes}
+
+    middle = len(texts) // 2
+    early, late = Subcorpus.joined(texts[:middle]), Subcorpus.joined(texts[middle:])
+    table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
+    table = across_cuts(table, periods, options)
+    parts = gather(periods, table, replicates, findings.metric, options, runner)
+    cuts = table.select("id", "cut").drop_nulls()
+    return finish(table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts})
+
+
+def _targets(
+    periods: Periods, entries: Sequence[str], options: Options
+) -> tuple[pl.DataFrame | None, np.ndarray | None]:
+    if not entries:
+        return None, None
+    rows = target_rows(entries, periods.texts, options[Training].min_count)
+    return rows, rows["id"].drop_nulls().to_numpy()
+
+
+def compare_vectors(
+    names: Sequence[str],
+    spaces: Sequence[WordVectors],
+    targets: Targets | None,
+    settings: dict[str, Any],
+) -> Result:
+    settings = settings | {"method": settings.get("method") or "ort-bin"}
+    options = Options(settings, *COMPARE)
+    if (method := options[Judging].method) in ("calibrated", "contextual"):
+        raise LexshiftError(
+            f"The {method} method needs the texts. For vectors, use --method ort-bin or cca-bin."
+        )
+    for group in (Design, Tokenization, Training):
+        for name, value in vars(options[group]).items():
+            if value != vars(group())[name] and name not in ("seed", "keep_case"):
+                raise LexshiftError(
+                    f"{flag(name)} does not apply to vectors that are already trained. Leave it "
+                    "out."
+                )
+    options = Options(settings | {"dim": max(space.vectors.shape[1] for space in spaces)}, *COMPARE)
+    with threadpool_limits(1, user_api="blas"):
+        given = Pretrained(spaces, [] if targets is None else read_entries(targets), options)
+        findings = METHODS[options[Judging].method](given)
+    findings.details.pop("training", None)
+    record = provenance("compare", options) | describe_vectors(
+        short_names(names), spaces, given.tokenization
+    )
+    record |= {"method": findings.details, "notes": findings.notes}
+    table = given.full_table(findings.table)
+    ids = np.union1d(np.concatenate(given.replicates.ids), table["id"].drop_nulls().to_numpy())
+    parts = {
+        "words": word_table(given.vocabulary, ids, None),
+        "neighbours": neighbour_table(given.replicates),
+    }
+    return finish(table, record, parts | _spaces(given.replicates, given.vocabulary))
+
+
+def _spaces(replicates: Replicates, vocabulary: pl.DataFrame) -> dict[str, Any]:
+    return {
+        name: WordVectors(vocabulary["word"].gather(space.ids).to_list(), space.vectors)
+        for name, space in zip(("old", "new"), replicates.aligned, strict=False)
+    }

@@ -1,0 +1,51 @@
+"""Uses in the layout of word usage graphs, which DURel takes for annotation."""
+
+import os
+import re
+
+import polars as pl
+
+from lexshift.io.output import FORMULA, staged, write_spreadsheet
+
+_UNSAFE = r'[\x00-\x1f<>:"/\\|?*%.]'  # in a folder's name
+
+
+def write_usages(
+    lines: dict[str, pl.DataFrame],
+    names: list[str],
+    count: int,
+    folder: str | os.PathLike,
+    overwrite: bool,
+) -> None:
+    """Write `count` lines of each word and period as `data/WORD/uses.csv`, for annotation."""
+    files = {
+        word: f"data/{re.sub(_UNSAFE, lambda bad: f'%{ord(bad[0]):02X}', word)}/uses.csv"
+        for word in lines
+    }
+    with staged(folder, files.values(), overwrite) as draft:
+        for word, uses in lines.items():
+            (path := draft / files[word]).parent.mkdir(parents=True)
+            uses = uses.filter(pl.int_range(pl.len()).shuffle(0).over("period") < count)
+            table = _usages(uses, word, names).with_columns(
+                pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
+            )
+            write_spreadsheet(table, path, separator="\t", quote_style="never")
+
+
+def _usages(uses: pl.DataFrame, word: str, names: list[str]) -> pl.DataFrame:
+    context = pl.concat_str("left", "word", "right")
+    shift = context.str.contains(FORMULA).cast(int)  # for the sign that will keep it from running
+    start = pl.col("left").str.len_chars() + shift
+    return uses.select(
+        lemma=pl.lit(word),
+        pos=pl.lit(None, pl.String),
+        date="date",
+        grouping=pl.col("period").replace_strict(
+            names, range(1, len(names) + 1), return_dtype=pl.Int64
+        ),
+        identifier=pl.format("{}-{}", pl.lit(word), pl.int_range(1, pl.len() + 1)),
+        description="source",
+        context=context,
+        indexes_target_token=pl.format("{}:{}", start, start + pl.col("word").str.len_chars()),
+        indexes_target_sentence=pl.format("0:{}", context.str.len_chars() + shift),
+    )

@@ -1,0 +1,1 @@
+"""A word's uses, grouped into senses and labelled."""

@@ -1,0 +1,17 @@
+"""What a run keeps and shows."""
+
+from dataclasses import dataclass
+from typing import TypedDict
+
+from lexshift.settings.fields import Settings, setting
+
+
+@dataclass(frozen=True)
+class Storage(Settings):
+    """What the run keeps"""
+
+    no_text: bool = setting(False, "Keep no quotations, for a corpus that may not be shared.")
+
+
+class StorageKeywords(TypedDict, total=False):
+    no_text: bool

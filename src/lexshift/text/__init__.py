@@ -1,0 +1,1 @@
+"""Text -> sentences and words: segmenting, tokenising, normalising and phrases."""

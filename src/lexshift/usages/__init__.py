@@ -1,0 +1,1 @@
+"""A word's uses and their vectors, static or contextual."""

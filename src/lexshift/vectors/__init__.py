@@ -1,1 +1,0 @@
-"""Token ids -> a space of word vectors; alignment of spaces; word2vec files."""
