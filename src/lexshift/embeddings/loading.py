@@ -13,7 +13,8 @@ import polars as pl
 
 from lexshift.embeddings.word2vec import WordVectors
 from lexshift.errors import LexshiftError
-from lexshift.io.files import File, Listing, reading
+from lexshift.io.files import File, reading
+from lexshift.io.listing import Listing
 from lexshift.settings import Reading
 
 _HEADER = re.compile(r"(\d+) (\d+) *\n")

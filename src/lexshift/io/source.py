@@ -9,8 +9,9 @@ from typing import Any
 import polars as pl
 
 from lexshift.errors import NotText
-from lexshift.io.files import Listing, reading
+from lexshift.io.files import reading
 from lexshift.io.formats import Formats
+from lexshift.io.listing import Listing
 from lexshift.io.passages import Passage
 from lexshift.io.readers import objects
 from lexshift.settings import Reading

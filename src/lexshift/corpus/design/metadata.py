@@ -6,8 +6,9 @@ from typing import Any
 import polars as pl
 
 from lexshift.errors import LexshiftError
-from lexshift.io.files import Listing, reading
+from lexshift.io.files import reading
 from lexshift.io.formats import read_table
+from lexshift.io.listing import Listing
 from lexshift.io.passages import FILE
 from lexshift.io.readers import objects
 from lexshift.io.readers.table import column_name
