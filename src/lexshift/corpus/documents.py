@@ -8,6 +8,15 @@ from lexshift.io.passages import CONTINUES, WHOLE
 CORPUS = "@corpus"  # which of the corpora that were read together
 FIRST, END = "@first", "@end"  # its sentences
 WORDS = "@words"
+# A study's design adds these.
+PERIOD, DATE, YEAR, BLOCK = "@period", "@date", "@year", "@block"
+NUMBER = "@number"  # a document's place in a file that has several
+# A run adds these.
+DOCUMENT = "@document"  # its number in the corpus, from 1, whatever the design
+WITNESS = "@witness"  # the same for documents that are not independent
+BIN = "@bin"  # the span of time, within its period, that a word's history is drawn over
+SOURCE = "@source"  # what a quotation is credited to
+VOICES = ("author", "creator", "speaker", "president")  # columns that say whose a text is
 
 _BLOCKS = 200  # a whole corpus is cut into this many blocks,
 _SMALLEST_BLOCK = 200  # or into fewer of this many words

@@ -10,6 +10,11 @@ from lexshift.text import segmenting
 from lexshift.text.phrases import PAUSE, join_phrases
 
 
+def pauses(forms: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Whether each piece starts, and whether it ends, with punctuation, which no phrase spans."""
+    return forms.str.contains(r"^[\p{P}--['’-]]"), forms.str.contains(r"[\p{P}--['’-]]$")
+
+
 @dataclass(frozen=True)
 class Spelling:
     """`pieces` has each distinct piece's `form` and its `ids`; `phrases` is a `phrase_table`."""
@@ -23,11 +28,8 @@ class Spelling:
         words = words.select("piece", "id")
         if len(phrases):
             before, after = (
-                forms.str.contains(edge)
-                .arg_true()
-                .to_frame("piece")
-                .with_columns(id=pl.lit(PAUSE, pl.Int32))
-                for edge in (r"^[\p{P}--['’-]]", r"[\p{P}--['’-]]$")
+                edge.arg_true().to_frame("piece").with_columns(id=pl.lit(PAUSE, pl.Int32))
+                for edge in pauses(forms)
             )
             words = pl.concat([before, words, after])
         ids = words.group_by("piece").agg(ids="id")

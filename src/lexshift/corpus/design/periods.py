@@ -10,17 +10,13 @@ from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, yea
 from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, Dates, assign_periods, candidates
 from lexshift.corpus.design.metadata import column, comparable, describe_documents
 from lexshift.corpus.design.where import listed_values, matching
-from lexshift.corpus.documents import CORPUS, WORDS
+from lexshift.corpus.documents import BLOCK, CORPUS, DATE, NUMBER, PERIOD, VOICES, WORDS, YEAR
 from lexshift.corpus.store import Store
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.errors import LexshiftError
 from lexshift.io.passages import FILE
 from lexshift.notes import SourceNote, some
 from lexshift.settings import Design
-
-PERIOD, DATE, YEAR, BLOCK = "@period", "@date", "@year", "@block"
-VOICES = ("author", "creator", "speaker", "president")  # columns that say whose a text is
-NUMBER = "@number"  # a document's place in a file that has several
 
 
 @dataclass
