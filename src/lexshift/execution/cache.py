@@ -77,14 +77,22 @@ class Cache:
                     shutil.rmtree(entry.path, ignore_errors=True)
                     total -= entry.size
 
+    def abandoned(self) -> list[Path]:
+        """The leases of runs that have died, with their drafts."""
+        found = []
+        with self._lock:
+            for lease in self._leases.iterdir():
+                with suppress(Timeout), FileLock(lease / ".lock", timeout=0):
+                    found.append(lease)
+        return found
+
     def _live(self) -> list[Path]:
-        """The leases of runs that are going on. The others are removed, with their drafts."""
-        for lease in list(self._leases.iterdir()):
-            with suppress(Timeout):
-                FileLock(lease / ".lock", timeout=0).acquire().lock.release()
-                shutil.rmtree(lease, ignore_errors=True)
+        """The leases of runs that are going on. The others are removed."""
+        for lease in self.abandoned():
+            shutil.rmtree(lease, ignore_errors=True)
         return list(self._leases.iterdir())
 
 
-def size_of(output: Path) -> int:
-    return sum(file.stat().st_size for file in os.scandir(output))
+def size_of(folder: Path) -> int:
+    entries = list(os.scandir(folder))
+    return sum(size_of(Path(e)) if e.is_dir() else e.stat().st_size for e in entries)

@@ -10,12 +10,14 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 import llvmlite.binding
 
 from lexshift.execution.versions import code_version
 
 Tick = Callable[[float], None]  # hears each share of a job that is done, and raises to stop it
+T = TypeVar("T")
 _CHECKS = "checks.json"
 
 
@@ -59,7 +61,7 @@ class Job(ABC):
         return output
 
 
-def awaited(future: Future[Path], tick: Tick = lambda share: None) -> Path:
+def awaited(future: Future[T], tick: Tick = lambda share: None) -> T:
     """An endless wait is deaf to Ctrl-C on Windows, and anywhere once Polars handles the signal."""
     while not future.done():
         wait([future], timeout=0.1)

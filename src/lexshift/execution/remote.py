@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from lexshift.errors import LexshiftError
+from lexshift.execution.blas import one_thread
 from lexshift.execution.job import Job, Tick, awaited
 from lexshift.execution.versions import code_version
 from lexshift.io.frames import read_frame
@@ -99,6 +99,6 @@ def _run(outline: bytes, workspace: Path, lease: Path, version: str) -> Path:
             raise CancelledError
 
     check_worker(lease, version)
-    threadpool_limits(1, user_api="blas")
     _keep_freed_memory()
-    return _Unpacker(io.BytesIO(outline)).load().run(workspace, lease, tick)
+    with one_thread():
+        return _Unpacker(io.BytesIO(outline)).load().run(workspace, lease, tick)

@@ -1,26 +1,26 @@
 """Running jobs, on threads or on an executor. Reuse, progress and stopping all happen here."""
 
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Self
-
-from threadpoolctl import threadpool_limits
+from typing import Self, TypeVar
 
 from lexshift.errors import LexshiftError
+from lexshift.execution.blas import one_thread
 from lexshift.execution.cache import Cache, cache_folder, size_of
 from lexshift.execution.cluster import connect
 from lexshift.execution.job import Job, Tick, awaited
 from lexshift.execution.limits import held_memory, usable_cores, usable_memory
 from lexshift.execution.progress import announce, progress_bar
 from lexshift.execution.remote import RemoteRunner
+from lexshift.execution.scratch import remove_abandoned, scratch_folder
 from lexshift.settings import Machine
 
 AT_ONCE = 32  # jobs; so few are all submitted at the start, the longest first
+T = TypeVar("T")
 
 
 class Runner:
@@ -35,13 +35,12 @@ class Runner:
     def __enter__(self) -> Self:
         with ExitStack() as exits:
             self._open_cache(exits)
-            # The last bits of a matrix product depend on how many threads share it.
-            exits.enter_context(threadpool_limits(1, user_api="blas"))
+            exits.enter_context(one_thread())
             if self.remote:
-                executor, self._remote_slots = connect(
+                self._executor, self._remote_slots = connect(
                     self.machine, self._cores, self._lease, exits, self.say
                 )
-                self._remote = RemoteRunner(executor, self.workspace, self._lease)
+                self._remote = RemoteRunner(self._executor, self.workspace, self._lease)
             self._exits = exits.pop_all()
         return self
 
@@ -53,14 +52,13 @@ class Runner:
 
     def _open_cache(self, exits: ExitStack) -> None:
         machine, folder = self.machine, cache_folder(self.machine.cache)
+        with suppress(OSError):
+            remove_abandoned(folder)
         for temporary in (machine.no_cache, True):
             try:
                 if temporary:
                     home = Cache(folder).folder if machine.cache or self.remote else None
-                    scratch = tempfile.TemporaryDirectory(
-                        prefix=".lexshift-", dir=home, ignore_cleanup_errors=True
-                    )
-                    folder = Path(exits.enter_context(scratch))
+                    folder = exits.enter_context(scratch_folder(home))
                 self._cache, self.workspace = Cache(folder), folder
                 self._lease = exits.enter_context(self._cache.lease())
                 return
@@ -119,6 +117,13 @@ class Runner:
             while waiting:
                 yield awaited(waiting.popleft())
 
+    def ask(self, question: Callable[[], T]) -> T:
+        """What a function returns where the jobs run, such as the kind of GPU there."""
+        if not self.remote:
+            return question()
+        with self._failures():
+            return awaited(self._executor.submit(question))
+
     def discard(self, output: Path) -> None:
         """This run needs an output no longer, so it may go if the cache is full."""
         self._freed += size_of(output)
@@ -137,22 +142,12 @@ class Runner:
         pool = ThreadPoolExecutor(slots)
 
         def submit(job: Job) -> Future[Path]:
-            self._cache.pin(self._lease, job.key)
+            with self._failures():
+                self._cache.pin(self._lease, job.key)
             return pool.submit(self._run, job, tick)
 
         try:
             yield submit
-        except Exception as error:
-            if isinstance(error, BrokenExecutor) or type(error).__module__.startswith(
-                "distributed"
-            ):
-                raise LexshiftError(
-                    f"The workers failed ({type(error).__name__}). Give them more memory or time. "
-                    "The same command goes on from the jobs that finished."
-                ) from None
-            if isinstance(error, OSError):
-                raise self._unwritable(self.workspace, error) from None
-            raise
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -165,12 +160,30 @@ class Runner:
             tick(share * job.cost)
 
         run = self._remote.run if self.remote else self._run_here
-        output = run(job, advance)
+        with self._failures():
+            output = run(job, advance)
         advance(max(1 - done, 0))
         return output
 
     def _run_here(self, job: Job, tick: Tick) -> Path:
         return job.run(self.workspace, self._lease, tick)
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        """Explain a failure of the cache or the workers. It must not wrap a user's own code."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, BrokenExecutor) or type(error).__module__.startswith(
+                "distributed"
+            ):
+                raise LexshiftError(
+                    f"The workers failed ({type(error).__name__}). Give them more memory or time. "
+                    "The same command goes on from the jobs that finished."
+                ) from None
+            if isinstance(error, OSError):
+                raise self._unwritable(self.workspace, error) from None
+            raise
 
     @staticmethod
     def _unwritable(folder: Path, error: OSError) -> LexshiftError:
