@@ -64,3 +64,18 @@ def cli(tmp_path):
         )
 
     return cli
+
+
+@pytest.fixture
+def link():
+    """Makes a symbolic link, or skips the test where, as on most of Windows, a user may not."""
+
+    def link(path, target):
+        try:
+            path.symlink_to(target, (path.parent / target).is_dir())
+        except OSError as error:
+            pytest.skip(f"cannot make links: {error}")
+        if not path.is_symlink():  # Wine reports success.
+            pytest.skip("cannot make links")
+
+    return link

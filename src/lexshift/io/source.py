@@ -37,6 +37,7 @@ class Source:
                 str(Path(corpus).expanduser().absolute()),
                 Listing(corpus, paths),
             )
+            self.skipped += self._listing.skipped
 
     def passages(self, tick: Callable[[float], None]) -> Iterator[Passage | pl.DataFrame]:
         if self._listing is None:
