@@ -52,17 +52,3 @@ def add_ranges(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.n
         for i in range(starts[number], ends[number]):
             sums[number] += values[i]
     return sums
-
-
-@kernel()
-def first_copies(hashes: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-    """Whether each of the sentences is the first of them with its hash."""
-    size = uint64(len(sentences) * 3 // 2 + 1)
-    holders, first = np.full(size, -1, sentences.dtype), np.zeros(len(sentences), np.bool_)
-    for s, sentence in enumerate(sentences):
-        slot = hashes[sentence] % size
-        while holders[slot] >= 0 and hashes[holders[slot]] != hashes[sentence]:
-            slot = (slot + uint64(1)) % size
-        if holders[slot] < 0:
-            holders[slot], first[s] = sentence, True
-    return first

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from lexshift.corpus import counting
+from lexshift.corpus import counting, reuse
 from lexshift.corpus.documents import END, FIRST, WORDS
 from lexshift.corpus.store import Store
 from lexshift.io.passages import WHOLE
@@ -62,12 +62,25 @@ class Subcorpus:
         return Subcorpus(self.store, self.sentences[which], self.groups[which])
 
     def without_repeats(self) -> "Subcorpus":
-        """Each sentence once, however often it was reprinted."""
-        return self[self._firsts]
+        """Each sentence once, however often it was reprinted, misread or lightly edited."""
+        return self._originals or self
 
     @cached_property
-    def _firsts(self) -> np.ndarray:
-        return counting.first_copies(self.store.hashes, self.sentences)
+    def _originals(self) -> "Subcorpus | None":
+        return self[~self.is_copy] if self.is_copy.any() else None
+
+    @property
+    def is_copy(self) -> np.ndarray:
+        """For each sentence, whether `without_repeats` leaves it out."""
+        return self.sources != reuse.ORIGINAL
+
+    @cached_property
+    def sources(self) -> np.ndarray:
+        """For each sentence that is a copy, the place here of the one that stands for it."""
+        store = self.store
+        return reuse.find_sources(
+            store.tokens, store.offsets, store.hashes, self.sentences, self.counts
+        )
 
     def spans(self, which: np.ndarray | slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
         """Where these of the subcorpus's sentences start and end among the store's tokens."""

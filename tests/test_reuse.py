@@ -1,0 +1,67 @@
+"""Reprints count once, through misread letters and small edits."""
+
+import numpy as np
+import pytest
+
+from lexshift.corpus.subcorpus import Subcorpus
+
+_LETTERS = list("abcdefghijklmnopqrstuvwxyz")
+
+
+@pytest.fixture(scope="module")
+def originals():
+    """Sentences of 12 to 30 words, drawn from 3,000 words by Zipf's law."""
+    random = np.random.default_rng(0)
+    words = ["".join(random.choice(_LETTERS, 2 + rank // 30 % 6)) for rank in range(3000)]
+    odds = 1 / np.arange(1, len(words) + 1)
+    drawn = iter(random.choice(words, 100_000, p=odds / odds.sum()).tolist())
+    return [" ".join(next(drawn) for _ in range(size)) for size in random.integers(12, 30, 3000)]
+
+
+def misread(sentence, random):
+    return "".join(
+        random.choice(_LETTERS) if letter != " " and random.random() < 0.03 else letter
+        for letter in sentence
+    )
+
+
+def edited(sentence, random):
+    words = sentence.split()
+    words[random.integers(len(words))] = "edited"
+    del words[random.integers(len(words))]
+    return " ".join(words)
+
+
+def retweeted(sentence, random):
+    return f"rt user{random.integers(10**6)} {sentence}"
+
+
+def test_sentences_that_only_share_common_words_are_no_copies(originals, encode):
+    assert not encode(originals).is_copy.any()
+
+
+@pytest.mark.parametrize("change", [misread, edited, retweeted])
+def test_changed_copies_count_about_once(originals, encode, change):
+    random = np.random.default_rng(1)
+    text = encode(originals + [change(s, random) for s in originals[:40] for _ in range(30)])
+    assert not text.is_copy[:3000].any()
+    assert text.is_copy[3000:].mean() > 0.95
+    # Nearly every copy is traced to the sentence that it was made from.
+    assert (text.sources[3000:] == np.repeat(np.arange(40), 30)).mean() > 0.85
+
+
+def test_a_passage_is_followed_where_a_full_stop_was_lost(originals, encode):
+    passage = originals[:6]
+    run_on = [passage[0], f"{passage[1]} {passage[2]}", *passage[3:]]
+    text = encode(["\n".join(originals), "\n".join(run_on)])
+    assert text.is_copy.tolist() == [False] * 3000 + [True] * 5
+
+
+def test_the_copy_that_stays_does_not_depend_on_the_order_of_rows(originals, encode):
+    random = np.random.default_rng(2)
+    rows = originals[:500] + [misread(s, random) for s in originals[:40] for _ in range(5)]
+    kept = []
+    for order in (rows, rows[::-1]):
+        store = encode(order).store
+        kept.append(store.quote(Subcorpus.of(store, store.documents).without_repeats().sentences))
+    assert kept[0] == kept[1]
