@@ -8,11 +8,14 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from multiprocessing import get_context
 
+import dask_jobqueue
 import pytest
+from dask import config
 from distributed import Client
 
 import lexshift
 from lexshift.execution import cluster
+from lexshift.execution.batch_options import job_options
 from lexshift.execution.remote import check_worker
 from lexshift.execution.versions import code_version
 from lexshift.settings import Machine
@@ -100,6 +103,7 @@ def test_bad_clusters(periods, monkeypatch):
         lexshift.compare(*periods, cluster="pbs")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="batch systems take POSIX scripts")
 @pytest.mark.parametrize(
     ("system", "submit", "cancel"),
     [
@@ -125,6 +129,40 @@ def test_batch_workers_are_closed_to_others(system, submit, cancel, tmp_path, mo
             "127.0.0.1"
         }
         assert "short" in script and f"--tls-key {tmp_path}" in script
+
+
+@pytest.mark.parametrize(
+    ("system", "given", "wanted", "unwanted"),
+    [
+        ("LSF", [], ["#BSUB -W 04:00", "#BSUB -n 4", "#BSUB -M 8000"], []),
+        ("LSF", ["walltime=01:59:30"], ["#BSUB -W 02:00"], []),
+        ("LSF", ["walltime=90"], ["#BSUB -W 90"], []),
+        ("SGE", [], ["#$ -pe smp 4", "#$ -l mem_free=1908M", "#$ -l h_rt=04:00:00"], []),
+        ("SGE", ["cores=1", "memory=2GiB"], ["#$ -l mem_free=2048M"], ["-pe"]),
+        ("SGE", ["resource_spec=gpu=1"], ["#$ -l gpu=1", "#$ -l mem_free=1908M"], []),
+        (
+            "SGE",
+            ["resource_spec=h_vmem=9G", "job_extra_directives=-pe shared 4"],
+            ["#$ -l h_vmem=9G", "#$ -pe shared 4"],
+            ["smp", "mem_free"],
+        ),
+        ("PBS", [], ["#PBS -l select=1:ncpus=4:mem=7630MB", "#PBS -l walltime=04:00:00"], []),
+        (
+            "SLURM",
+            ["job_extra_directives=--gres=gpu:1"],
+            ["#SBATCH --cpus-per-task=4", "#SBATCH --mem=8G", "#SBATCH --gres=gpu:1"],
+            [],
+        ),
+    ],
+)
+def test_a_batch_job_asks_for_time_cores_and_memory(system, given, wanted, unwanted, tmp_path):
+    kind = getattr(dask_jobqueue, f"{system}Cluster").job_cls
+    configured = config.get(f"jobqueue.{system.lower()}")
+    options = job_options(system.lower(), 4, tmp_path, configured, given)
+    options |= {"lsf_units": "mb"} if system == "LSF" else {}
+    header = kind("tcp://127.0.0.1:1", name="worker", **options).job_header
+    assert set(wanted) <= set(header.splitlines())
+    assert not any(text in header.replace(str(tmp_path), "") for text in unwanted)
 
 
 def test_workers_that_die_are_reported(periods):

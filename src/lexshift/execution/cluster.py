@@ -1,21 +1,20 @@
 """Finding or starting the workers that a run was told to use."""
 
-import json
 import shutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from lexshift.errors import LexshiftError
+from lexshift.execution.batch_options import job_options
 from lexshift.execution.remote import check_worker
 from lexshift.execution.versions import code_version
 from lexshift.settings import BATCH_SYSTEMS, Machine
 
 _JOBS = 4
-_DEFAULTS = {"memory": "8GB", "walltime": "04:00:00", "processes": 1}
 _LOOPBACK = "127.0.0.1:0"
 
 
@@ -65,14 +64,12 @@ def _batch_cluster(machine: Machine, cores: int, lease: Path, exits: ExitStack) 
             f"--cluster {system} needs {program}. Run it on the cluster's login node."
         )
     configured = dask.config.get(f"jobqueue.{system}")
-    options: dict[str, Any] = {
-        name: value
-        for name, value in (_DEFAULTS | {"cores": cores, "log_directory": str(lease)}).items()
-        if configured.get(name.replace("_", "-")) in (None, "00:30:00", "00:30")  # Dask's own
-    } | _parsed(machine.cluster_option or {})
+    try:
+        options = job_options(system, cores, lease, configured, machine.cluster_option or {})
+    except (ValueError, TypeError) as error:
+        raise LexshiftError(f"Cannot start workers: {error}. Check --cluster-option.") from None
     # One job at a time. Dask would count the mapped corpus as memory, and restart the worker.
-    options["worker_extra_args"] = [
-        *options.get("worker_extra_args", configured["worker-extra-args"] or ()),
+    options["worker_extra_args"] += [
         *("--nthreads", "1", "--memory-limit", "0", "--no-nanny"),
         *("--no-dashboard", "--dashboard-address", _LOOPBACK),
     ]
@@ -92,14 +89,3 @@ def _batch_cluster(machine: Machine, cores: int, lease: Path, exits: ExitStack) 
         raise LexshiftError(f"Cannot start workers: {cause} Check --cluster-option.") from None
     cluster.adapt(minimum_jobs=machine.workers or _JOBS, maximum_jobs=machine.workers or _JOBS)
     return cluster
-
-
-def _parsed(given: list[str] | Mapping[str, Any]) -> dict[str, Any]:
-    if isinstance(given, Mapping):
-        return dict(given)
-    options: dict[str, Any] = {}
-    for name, _, value in (option.partition("=") for option in given):
-        options[name := name.strip().replace("-", "_")] = value
-        with suppress(ValueError):
-            options[name] = json.loads(value)
-    return options

@@ -1,4 +1,4 @@
-"""Vectors for uses from a contextual model. Only this file needs PyTorch."""
+"""Vectors for uses from a contextual model."""
 
 import json
 import os
@@ -9,10 +9,10 @@ from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
-import llvmlite.binding
 import numpy as np
 
 from lexshift.errors import LexshiftError
+from lexshift.usages.backend import backend
 
 Quote = tuple[str, str, str]  # the text before, the word, the text after
 REACH = 16  # words on each side that a model is shown
@@ -99,8 +99,7 @@ class Encoder:
             _MARKS[0] in self._tokenizer.get_vocab() or "lexeme" in Path(model).name.lower()
         )
         self._marked = pooling == "marked" if pooling else trained_with_marks
-        halves = llvmlite.binding.get_host_cpu_features().get("avx512bf16")
-        halves = torch.cuda.is_bf16_supported() if torch.cuda.is_available() else halves
+        on = backend()
         level = transformers.logging.get_verbosity()
         transformers.logging.set_verbosity_error()  # It would list the layers that are left out.
         transformers.logging.disable_progress_bar()
@@ -110,7 +109,8 @@ class Encoder:
                 config_kwargs={
                     "num_hidden_layers": layers if self._marked else max(round(layers * _DEPTH), 1)
                 },
-                model_kwargs={"dtype": torch.bfloat16 if halves else torch.float32},
+                device=on.device,
+                model_kwargs={"dtype": getattr(torch, on.precision)},
                 trust_remote_code=False,
             ).eval()
         finally:
