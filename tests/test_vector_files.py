@@ -71,3 +71,12 @@ def test_gensim_opens_the_aligned_spaces(tmp_path, periods):
         assert 1 - old.cosine_similarities(old[key], [new[key]])[0] == pytest.approx(
             distance, abs=1e-5
         )
+
+
+def test_a_row_of_zeros_is_an_absent_word(tmp_path):
+    old, new = spaces()
+    old.vectors[2] = new.vectors[3] = old.vectors[4] = new.vectors[4] = 0
+    new.save_word2vec_format(str(tmp_path / "new.vec"))
+    table = lexshift.compare(old, tmp_path / "new.vec", targets=WORDS[2:9]).table
+    verdicts = dict(table.select("word", "verdict").rows())
+    assert [verdicts[word] for word in WORDS[2:5]] == ["new", "gone", "rare"]

@@ -58,10 +58,8 @@ def test_lemmatising(sentences):
         "เรา ทุก คน เกิด มา อย่าง อิสระ และ มี ความ คิด",
     ],
 )
-def test_text_without_spaces_is_refused(sentences, words):
+def test_segmented_text_stays_as_it_is(sentences, words):
     assert len(sentences([words])[0].split()) == len(words.split())
-    with pytest.raises(LexshiftError, match="Segment it first"):
-        sentences([words.replace(" ", "")])
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,10 @@ from lexshift.corpus.store import Store
 from lexshift.errors import LexshiftError
 from lexshift.execution.job import Job, Tick
 from lexshift.execution.runner import Runner
-from lexshift.io.frames import read_frame
 from lexshift.io.passages import TEXT, batches
 from lexshift.io.source import Source
 from lexshift.settings import Tokenization
-from lexshift.text.normalizing import check_segmented
+from lexshift.text.unspaced import segmenter_version
 
 _SCANS = 6  # at once; one reader cannot feed more, and each holds a batch
 
@@ -33,7 +32,7 @@ class Scan(Job):
     batch: pl.DataFrame
 
     def inputs(self) -> object:
-        return self.digest
+        return self.digest, segmenter_version()
 
     @cached_property
     def digest(self) -> str:
@@ -115,10 +114,6 @@ class Scanned:
         shards_of = [(n, shard) for n, shards in enumerate(self._shards) for shard in shards]
         words = self._runner.run("Finding words", [Words(s, settings) for _, s in shards_of])
         parts = [(*shard, found) for shard, found in zip(shards_of, words, strict=True)]
-        for number, source in enumerate(self.sources):
-            check_segmented(
-                (read_frame(w / "words.arrow") for n, _, w in parts if n == number), source.name
-            )
         (folder,) = self._runner.run("Encoding", [Join(parts, settings)])
         store = Store(folder)
         filled = set(store.documents.filter(pl.col(WORDS) > 0)[CORPUS].unique())

@@ -9,6 +9,8 @@ import polars as pl
 from lexshift.io.frames import read_frame
 from lexshift.io.passages import TAGGED, TEXT
 from lexshift.text import segmenting
+from lexshift.text.markup import without_markup
+from lexshift.text.unspaced import with_spaces
 
 _STOP = r"""[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}"'\s]*$"""
 _ABBREVIATION = r"^\W*(\p{Lu}\p{Ll}?|Mrs|(\p{L}\.)+\p{L})\.$"
@@ -16,7 +18,10 @@ _CONTINUATION = r"^[\p{Ll},;:]"
 
 
 def write_shard(batch: pl.DataFrame, folder: Path) -> None:
-    texts = batch[TEXT].str.replace_all("\r\n?", "\n") + "\n"
+    texts = batch[TEXT].str.replace_all("\r\n?", "\n")
+    if len(prose := (~batch[TAGGED]).arg_true()):
+        texts = texts.scatter(prose, with_spaces(without_markup(texts.gather(prose))))
+    texts += "\n"
     text = np.frombuffer(texts.str.join("").cast(pl.Binary).item(), np.uint8)
     ends = texts.str.len_bytes().cast(pl.Int64).cum_sum().to_numpy(writable=True)
     tagged = batch[TAGGED].to_numpy(writable=True)

@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from lexshift.embeddings.word2vec import WordVectors
 from lexshift.errors import LexshiftError
 from lexshift.io.files import File, reading
 from lexshift.io.listing import Listing
+from lexshift.io.source import name_of
 from lexshift.settings import Reading
 
 _HEADER = re.compile(r"(\d+) (\d+) *\n")
@@ -24,6 +26,17 @@ _SUFFIXES = ("vec", "bin", "w2v")
 
 def as_vectors(given: Any, settings: Reading) -> WordVectors | None:
     """The vectors, or None if this is a corpus."""
+    found = _given_vectors(given, settings)
+    if found is None or (filled := found.vectors.any(axis=1)).all():
+        return found
+    if not filled.any():
+        raise LexshiftError(f"Every vector in {name_of(given)} is all zeros. Check the file.")
+    # A row of zeros has no direction. It is how HistWords marks a word that a decade lacks.
+    words = list(itertools.compress(found.words, np.asarray(filled)))
+    return replace(found, words=words, vectors=found.vectors[filled])
+
+
+def _given_vectors(given: Any, settings: Reading) -> WordVectors | None:
     if isinstance(given, WordVectors):
         return given
     if hasattr(given := getattr(given, "wv", given), "index_to_key"):

@@ -15,7 +15,9 @@ COLUMN = "@column"  # the column of a table that the text is from
 CONTINUES = "@continues"  # the passage belongs to the same document as the one before
 TAGGED = "@tagged"  # the text is lines of `form<TAB>pos<TAB>lemma`, a blank line after a sentence
 WHOLE = "@whole"  # the text is a whole corpus, with no known document boundaries
-BATCH_SIZE = 24 * 2**20  # characters
+PARTS = "\x1f"  # in tagged text, between the lemmas and between the tags of a contraction
+ILLEGIBLE = "◌"  # stands for a letter that the transcriber could not read
+BATCH_SIZE = 24 * 2**20  # characters: a second's work. Saved runs' fingerprints depend on it.
 
 _SCHEMA = {TEXT: pl.String, FILE: pl.String} | dict.fromkeys((CONTINUES, TAGGED, WHOLE), pl.Boolean)
 

@@ -24,6 +24,7 @@ class Tokenization(Settings):
         choices=("words", "whitespace"),
     )
     keep_case: bool = setting(False, "Tell capitals from small letters.")
+    keep_hashtags: bool = setting(False, "Read #hashtags and @mentions as words.")
     phrases: str | os.PathLike | Sequence[str] | None = setting(
         None, "File of phrases, one a line, that each count as one word."
     )
@@ -37,6 +38,7 @@ class TokenizationKeywords(TypedDict, total=False):
     unit: Unit | None
     tokenizer: Literal["words", "whitespace"]
     keep_case: bool
+    keep_hashtags: bool
     phrases: str | os.PathLike | Sequence[str] | None
     normalize: str | os.PathLike | Mapping[str, str] | None
     lemmatize: str | None

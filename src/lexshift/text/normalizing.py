@@ -1,20 +1,12 @@
-"""The lists that shape a corpus's words, read from their files; and text that has no words yet."""
+"""The lists that shape a corpus's words, read from their files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-
-import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.io.lists import read_entries, read_pairs
 from lexshift.settings import Tokenization
 from lexshift.text.tokenizing import typed_words
-
-# Scripts without spaces, and a mean length that their words stay below.
-_UNSPACED = {
-    r"[\p{Han}\p{Hiragana}\p{Katakana}]": 3.2,
-    r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]": 12,
-}
 
 
 def resolved(settings: Tokenization, targets: Sequence[str]) -> tuple[Tokenization, list[str]]:
@@ -44,22 +36,3 @@ def resolved(settings: Tokenization, targets: Sequence[str]) -> tuple[Tokenizati
             f"{', '.join(added)}."
         )
     return replace(settings, phrases=phrases or None), notes
-
-
-def check_segmented(shards: Iterable[pl.DataFrame], name: str) -> None:
-    """Refuse a corpus whose `word`s are whole clauses."""
-    word, count = pl.col("word"), pl.col("count")
-    letters = count * word.str.len_chars()
-    for words in shards:
-        for script, longest in _UNSPACED.items():
-            its = word.str.contains(script)
-            written = letters.filter(its).sum()
-            if words.select(
-                (written > longest * count.filter(its).sum()) & (10 * written > letters.sum())
-            ).item():
-                raise LexshiftError(
-                    f"{name} has text without spaces between its words. Segment it first, for "
-                    "example with "
-                    "jieba (Chinese), fugashi (Japanese) or PyThaiNLP (Thai), and join the words "
-                    "with spaces."
-                )

@@ -5,73 +5,110 @@ from dataclasses import replace
 
 import polars as pl
 
-from lexshift.errors import LexshiftError
+from lexshift.io.passages import ILLEGIBLE, PARTS
 from lexshift.settings import Tokenization
+from lexshift.text import marks
+from lexshift.text.lemmatizing import lemmas
 
 _CORE = r"[\w--\p{Pc}]+"
 _START = r"[\w--[\p{Pc}\p{M}\p{Cf}]]"  # What joins emoji is no word.
-_WORD = rf"{_START}(?:{_CORE})?(?:(?:[-'·]|_+){_CORE})*"
-_INVISIBLE = "[\u00ad\u200e\u200f\u2060\ufeff\u202a-\u202e]"
+_WORD = rf"{_START}(?:{_CORE})?(?:(?:[-'·״]|_+){_CORE})*"
 _ELISION = r"(?i)\b(\p{Latin}{1,6})'([aeiouyhàáâèéêìíîòóôùúûœ])"  # l'anno, qu'il, dell'uomo
 _POSSESSIVE = r"(?i)(\p{Latin})'(s)\b"
+_HEBREW_ACRONYM = r'(\p{Hebrew})(?:["”]|\'\')(\p{Hebrew}\b)'  # דו"ח, as keyboards have it
+# NFKC takes the Thai and Lao vowel AM apart, and no dictionary writes it so.
+_SAME_SIGN = {
+    "’": "'",
+    "ʼ": "'",
+    "׳": "'",
+    "‐": "-",
+    "⸗": "-",
+    "\u0e4d\u0e32": "ำ",
+    "\u0ecd\u0eb2": "ຳ",
+}
+_ADDRESS = (
+    r"(?i)(?:[a-z]+://|\bwww\.|\bdoi:10\.)\S*|\]\([/#]\S*|[\w.+-]+@[\w-]+\.[\w.-]+"
+    r"|[a-z0-9.-]+\.(?:(?:com|org|net|edu|gov)(?:\.[a-z]{2})?\b(?:/\S*)?|(?:ly|co|be|io|uk|de)/\S*)"
+)
+_HASHTAG = r"(?:^|[^\w&])(?:[#＃]\w*\p{L}\w*|@+\w+(?:[-.]\w+)*|/?[ru]/\w{3,}[\w-]*)+"
+_UNREADABLE = rf"[\w{ILLEGIBLE}]*{ILLEGIBLE}[\w{ILLEGIBLE}]*"
+_NO_LEMMA = ["", "_", "<unknown>", "@card@", "@ord@"]  # The last three are TreeTagger's.
 
 
 def split_words(pieces: pl.DataFrame, settings: Tokenization) -> pl.DataFrame:
     """A row for each word in a frame of `form`, `pos` and `lemma`, in order.
 
     `piece` is the row that it came from, `word` its normal form, and `capital` says whether it
-    was written with one.
+    was written with one. A text's pieces also have their `count`, and typed ones do not.
     """
-    unit = settings.unit or "token"
-    form, lemma, pos = pl.col("form"), pl.col("lemma"), pl.col("pos")
-    has_lemma = lemma.is_not_null() & ~lemma.is_in(["", "_", "<unknown>"])
-    text = pl.when(has_lemma).then(lemma).otherwise(form) if "lemma" in unit else form
+    unit, typed = settings.unit or "token", "count" not in pieces
+    form, lemma, pos, word = map(pl.col, ("form", "lemma", "pos", "word"))
+    rows = pieces.lazy().with_row_index("piece")
+    text = form
+    if "lemma" in unit:
+        rows = _parts_of_contractions(rows)
+        lemma = lemma.str.replace(r"^\|?([^|]+)\|.*", "$1")  # A tagger in doubt gives several.
+        text = pl.when(lemma.is_not_null() & ~lemma.is_in(_NO_LEMMA)).then(lemma).otherwise(form)
     text = text.str.strip_chars().str.replace_all(" ", "_", literal=True)
-    word, written = pl.col("word"), pl.when(pos.is_null()).then("word").otherwise(form)
-    lower = word.str.to_lowercase().str.replace_all("i\u0307", "i", literal=True)
-    cased = word if settings.keep_case else lower
+    if settings.tokenizer == "words":
+        text = text.str.replace_all(f"{_ADDRESS}|{_UNREADABLE}", " ")
+        if not (typed or settings.keep_hashtags):
+            text = pl.when(pos.is_null()).then(text.str.replace_all(_HASHTAG, " ")).otherwise(text)
+    written = pl.when(pos.is_null()).then("word").otherwise(form)
     words = (
-        pieces.lazy()
-        .with_row_index("piece")
-        .with_columns(word=_tokens(text, settings))
+        rows.with_columns(word=_tokens(text, settings))
         .explode("word", empty_as_null=False, keep_nulls=False)
-        .select("piece", "pos", cased, capital=written.str.contains(r"^\p{Lu}"))
+        .select("piece", "pos", "word", capital=written.str.contains(r"^\p{Lu}"))
         .collect()
     )
+    if settings.tokenizer == "words":
+        words = words.with_columns(marks.without_vowel_marks(words["word"])).filter(word != "")
+    words = words.with_columns(written=word)
+    if not settings.keep_case:
+        counts = None if typed else pieces["count"].gather(words["piece"])
+        words = words.with_columns(marks.lower_case_in_context(words["word"], counts))
     if isinstance(settings.normalize, Mapping):
         forms = word.replace(dict(settings.normalize)).str.split(" ")
         words = words.with_columns(forms).explode("word", empty_as_null=False)
     if settings.lemmatize:
-        words = words.with_columns(_lemmas(words["word"], settings.lemmatize)).with_columns(cased)
+        found = lemmas(_with_their_capitals(words), settings.lemmatize, typed)
+        words = words.with_columns(word=found if settings.keep_case else marks.lower_case(found))
     if unit.endswith("+pos"):
-        tag = pos.fill_null("X").str.strip_chars().str.replace_all(r"\s", "_")
-        words = words.with_columns(word + "_" + tag).with_columns(cased)
-    return words.drop("pos")
+        tag = pos.fill_null("X").str.strip_chars().str.replace_all(rf"[\s{PARTS}]", "_")
+        words = words.with_columns(
+            word + "_" + (tag if settings.keep_case else tag.str.to_lowercase())
+        )
+    return words.drop("pos", "written")
 
 
-def _lemmas(words: pl.Series, language: str) -> pl.Series:
-    try:
-        from simplemma import lemmatize
-    except ImportError:
-        raise LexshiftError(
-            "--lemmatize needs simplemma. In lexshift's folder, run: pip install '.[lemmatize]'"
-        ) from None
-    try:
-        return words.replace({w: lemmatize(w, language.lower()) for w in words.unique()})
-    except ValueError:
-        raise LexshiftError(
-            f"simplemma has no language {language!r}. Give --lemmatize a code such as en, de or la."
-        ) from None
+def _parts_of_contractions(pieces: pl.LazyFrame) -> pl.LazyFrame:
+    """A row for each lemma and tag of a piece such as `della`, which has two."""
+    lemma, pos = (pl.col(name).str.split(PARTS) for name in ("lemma", "pos"))
+    several = (lemma.list.len() > 1) & (lemma.list.len() == pos.list.len())
+    return pieces.with_columns(
+        lemma=pl.when(several).then(lemma).otherwise(pl.concat_list("lemma")),
+        pos=pl.when(several).then(pos).otherwise(pl.concat_list("pos")),
+    ).explode("lemma", "pos", empty_as_null=False)
+
+
+def _with_their_capitals(words: pl.DataFrame) -> pl.Series:
+    """Each word as written or, if it has been respelled, with the capital that it had."""
+    word, written = words["word"], words["written"]
+    capitalised = word.str.head(1).str.to_uppercase() + word.str.slice(1)
+    respelled = capitalised.zip_with(
+        written.str.contains(r"^\p{Lu}") & ~word.str.starts_with("ı"), word
+    )
+    return written.zip_with(written.str.to_lowercase() == word, respelled)
 
 
 def _tokens(text: pl.Expr, settings: Tokenization) -> pl.Expr:
-    text = text.str.replace_all(_INVISIBLE, "")
+    text = marks.without_invisible(text)
     if settings.tokenizer == "whitespace":
         return text.str.normalize("NFKC").str.extract_all(r"\S+")
     text = text.str.replace_all(r"[\p{No}™]", " ")  # NFKC would glue a footnote mark to its word
-    text = text.str.normalize("NFKC").str.replace_many(["’", "ʼ", "‐"], ["'", "'", "-"])
+    text = text.str.normalize("NFKC").str.replace_many(_SAME_SIGN)
     text = text.str.replace_all(_ELISION, "$1 $2").str.replace_all(_POSSESSIVE, "$1 $2")
-    return text.str.extract_all(_WORD)
+    return text.str.replace_all(_HEBREW_ACRONYM, "$1״$2").str.extract_all(_WORD)
 
 
 def word_key(word: pl.Expr, settings: Tokenization) -> pl.Expr:

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, year_of
+from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, day_first_in, parse_date, year_of
 from lexshift.corpus.design.metadata import column, user_columns
+from lexshift.corpus.design.months import Months
 from lexshift.errors import LexshiftError
 from lexshift.io.passages import FILE
 from lexshift.settings import Design
@@ -16,7 +18,23 @@ _DATE_NAME = re.compile(
     r"(?<![a-z])(date|year|yr|decade|time|timestamp|datetime|created|published|pubdate|pubyear"
     r"|datum|jahr|anno|ann[ée]e|año|fecha)(?![a-z])"
 )
-_OF_A_PERSON = re.compile("birth|born|death|died")
+# Dates of something else: the author, an account, or a post that this one quotes.
+_OF_ANOTHER = re.compile(
+    r"birth|born|death|died|(?<![a-z])(author|user|account|speaker|owner|profile|member|parent"
+    r"|retweeted|quoted|reply)(?![a-z])"
+)
+# Dates of the copy. They serve only where neither a column nor the file's name has the text's.
+_OF_THE_COPY = re.compile(
+    r"(?<![a-z])(retrieved|scraped?|crawl(ed)?|download(ed)?|load(ed)?|accessed|collected|modified"
+    r"|updated?|edit(ed)?|edition|indexed|digiti[sz]ed)(?![a-z])"
+)
+# Columns whose numbers may look like years.
+_NO_DATE = re.compile(
+    r"(id|^n|^no|number|index|count|length|words|tokens|pages?|score|title|^who|^file|^folder)$"
+)
+_TIME_OF_DAY = r"(?i)[T ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?( ?(Z|UTC|GMT))?( ?[-+]\d\d:?\d\d)?"
+_DIGITS_OF_A_TIME = r"^((?:1[5-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)(?:[0-2]\d)(?:[0-5]\d){0,2}$"
+_NO_CENTURY = r"^\s*\d\d?[-/. ]+(\d\d?|\p{L}{3,9})[-/., ]+\d\d(\s|$)"
 _IN_A_NAME = r"\d{4}[-_.](?:0[1-9]|1[0-2])[-_.][0-3]\d|\d{4}-[12]\d{3}|\d{4,}s?"
 _UNIX_SERIAL = 25569  # 1970-01-01 in a spreadsheet
 UNDATED, VAGUE, OUTSIDE = -1, -2, -3  # in place of a period's number
@@ -45,16 +63,24 @@ class Dates:
         return np.where(self.known, numbers, UNDATED)
 
 
+def names_a_date(column: str) -> bool:
+    return bool(_DATE_NAME.search(column))
+
+
 def read_dates(source: str, written: pl.Series, order: str | None) -> list[Dates]:
     """The readings of a column: two, where nothing shows whether the day or the month is first."""
     written = written.str.replace(r"^(\s*\d{4}-\d\d-\d\d)[T ].*", "$1")
-    distinct = written.drop_nulls().unique().to_list()
-    rows = written.replace_strict(
+    days = written.str.replace(_TIME_OF_DAY, "")  # so that a day's many values are read once
+    distinct = days.drop_nulls().unique().to_list()
+    months = Months(distinct)
+    rows = days.replace_strict(
         distinct, range(len(distinct)), default=-1, return_dtype=pl.Int64
     ).fill_null(-1)
     readings = []
-    for day_first in (True, False) if order is None else (order == "dmy",):
-        spans = [parse_date(text, day_first) or (EARLIEST, LATEST) for text in distinct]
+    # Only a date that opens with two small numbers can be read in two ways.
+    ambiguous = days.str.contains(r"^\D*\d\d?[-/. ]+\d\d?\D|\.\.").any()
+    for day_first in day_first_in(order) if ambiguous else (True,):
+        spans = [parse_date(text, day_first, months) or (EARLIEST, LATEST) for text in distinct]
         first, last = np.array([*spans, (EARLIEST, LATEST)])[rows.to_numpy()].T
         readings.append(Dates(source, written, first, last))
     a, b = readings[0], readings[-1]
@@ -80,25 +106,70 @@ def candidates(documents: pl.DataFrame, design: Design) -> list[Dates]:
 
     if design.date_column and design.date_column.lower() not in ("file", "folder"):
         return readings([column(documents, design.date_column, "--date-column").name])
-    if not design.date_column:
-        names = [
-            name
-            for name in user_columns(documents)
-            if name not in ("file", "folder") and not _OF_A_PERSON.search(name)
-        ]
-        named = [d for d in readings([n for n in names if _DATE_NAME.search(n)]) if d.known.any()]
-        if found := named or readings([n for n in names if _looks_dated(documents[n])]):
-            return found
-    return _from_names(documents[FILE])
+    if design.date_column:
+        return _from_names(documents[FILE])
+    names = [n for n in user_columns(documents) if not _OF_ANOTHER.search(n)]
+    own = [name for name in names if not _OF_THE_COPY.search(name)]
+
+    def dated(names: list[str]) -> list[Dates]:
+        named = readings([name for name in names if names_a_date(name)])
+        if any(_lacks_century(dates.written) for dates in named):
+            return [d for d in named if d.known.any()] or _from_names(documents[FILE]) or named
+        return [dates for dates in named if dates.known.any()] or readings(
+            [n for n in names if not _NO_DATE.search(n) and _looks_dated(documents[n])]
+        )
+
+    if found := dated(own):
+        return [_completed(dates, documents[FILE]) for dates in found]
+    return _from_names(documents[FILE]) or dated([name for name in names if name not in own])
+
+
+def _lacks_century(written: pl.Series) -> bool:
+    return bool(written.str.contains(_NO_CENTURY).any())
+
+
+def _completed(dates: Dates, files: pl.Series) -> Dates:
+    """Date by its name each file that lacks the column, as a plain text does beside TEI."""
+    cells = pl.DataFrame({"file": files, "cell": dates.written})
+    lacking = cells.select(pl.col("cell").is_null().all().over("file")).to_series()
+    if not lacking.any() or not (named := _from_names(files.filter(lacking))):
+        return dates
+    if any(not np.array_equal(year_of(way.first), year_of(named[0].first)) for way in named):
+        return dates
+    rows, first, last = lacking.arg_true(), dates.first.copy(), dates.last.copy()
+    first[rows], last[rows] = named[0].first, named[0].last
+    written = dates.written.clone().scatter(rows, named[0].written)
+    return Dates(f"{dates.source} and the {named[0].source}", written, first, last)
 
 
 def _written(documents: pl.DataFrame, name: str) -> pl.Series:
     """A column, with the month and the day if the year has them in columns of their own."""
     parts = [part for part in ("year", "month", "day") if part in documents]
     if name != "year" or "month" not in parts:
-        return _from_serials(documents[name]) if "date" in name else documents[name]
-    cells = [pl.col(part).str.strip_suffix(".0").str.zfill(2) for part in parts]
-    return documents.select(pl.concat_str(cells, separator="-", ignore_nulls=True)).to_series()
+        cells = _from_unix_times(documents[name])
+        return _from_serials(cells) if "date" in name else cells
+    numbers = [pl.col(part).str.strip_suffix(".0").str.zfill(2) for part in parts]
+    return documents.select(pl.concat_str(numbers, separator="-", ignore_nulls=True)).to_series()
+
+
+def _from_unix_times(cells: pl.Series) -> pl.Series:
+    """Counts from 1970, in the unit that puts the whole column within centuries of it.
+
+    Reddit counts seconds. pandas counts milliseconds or nanoseconds, backward too.
+    """
+    counts = cells.cast(pl.Float64, strict=False).fill_nan(None)
+    largest: Any = counts.abs().max() or 0
+    if not 10**8 <= largest < 10**19:  # 18500312 is a date, and no unit makes sense of more
+        return cells
+    days = cells.str.extract(_DIGITS_OF_A_TIME)  # 20150301120000
+    if days.count() == counts.count():
+        return days.fill_null(cells)
+    in_a_second = next(
+        10**n for n in (0, 3, 6, 9) if largest < (2e13 * 10 ** (n - 3) if n else 1e10)
+    )
+    dates = (counts / (86_400 * in_a_second)).floor().cast(pl.Int32).cast(pl.Date).cast(pl.String)
+    years = cells.str.contains(r"^\d{4}$").fill_null(False)
+    return cells.zip_with(years, dates.fill_null(cells))
 
 
 def _from_serials(cells: pl.Series) -> pl.Series:
@@ -121,15 +192,18 @@ def _recent(text: str) -> bool:
 
 
 def _looks_dated(cells: pl.Series) -> bool:
+    """Whether nine in ten of about 200 distinct values are dates."""
     sample = cells.drop_nulls().unique().sort()
     sample = sample.gather_every(len(sample) // 200 + 1)
-    plain = sample.filter(~sample.str.contains(r"^\d{9,}|\p{L}{10}|\.\p{L}{3,4}$"))
+    plain = sample.filter(~sample.str.contains(r"^\d{9,}|\p{L}{12}|\.\p{L}{3,4}$|^.{41}|://|_"))
     return sum(map(_recent, plain)) > 0.9 * len(sample)
 
 
 def _from_names(files: pl.Series) -> list[Dates]:
     """A place in the path is a date if it is one in most files, so that a serial number is not."""
-    parts = files.str.split("/").list.reverse()
+    distinct = files.unique()
+    rows = files.replace_strict(distinct, range(len(distinct)), return_dtype=pl.Int64)
+    parts = distinct.str.split("/").list.reverse()
     found = []
     for depth in range(parts.list.len().max() or 0):  # type: ignore[arg-type]
         numbers = parts.list.get(depth, null_on_oob=True).str.extract_all(_IN_A_NAME)
@@ -143,7 +217,9 @@ def _from_names(files: pl.Series) -> list[Dates]:
             source = f"{'folder' if depth else 'file'} names" + f" (long number {place + 1})" * (
                 place > 0
             )
-            found += read_dates(source, written.set(~written.is_in(usable), None), "dmy")
+            written = written.set(~written.is_in(usable), None)
+            (dates,) = read_dates(source, written, "dmy")
+            found.append(Dates(source, written[rows], dates.first[rows], dates.last[rows]))
     varied = [dates for dates in found if len(np.unique(dates.first[dates.known])) > 1] or found
     most = max((dates.known.sum() for dates in varied), default=0)
     return [dates for dates in varied if dates.known.sum() == most > len(files) / 2]
@@ -187,8 +263,9 @@ def assign_periods(
     )
     if 10 * len(unread) > len(numbers) or np.all(numbers == UNDATED):
         example = (unread if len(unread) else best.written).first()
+        cause = ": the century is missing" * _lacks_century(pl.Series([example], dtype=pl.String))
         raise LexshiftError(
-            f"Cannot read dates such as {example!r} in the {best.source}. "
+            f"Cannot read dates such as {example!r} in the {best.source}{cause}. "
             "Write them with the whole year, as in 1850 or 1850-03-12."
         )
     return numbers, best

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, parse_date, year_of
+from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, typed_date, year_of
 from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, Dates, assign_periods, candidates
 from lexshift.corpus.design.metadata import column, comparable, describe_documents
 from lexshift.corpus.design.where import listed_values, matching
@@ -52,10 +52,7 @@ class Periods:
 def date_spans(design: Design) -> dict[str, Span]:
     """The periods that `--split` or `--periods` ask for, by name."""
     if design.split is not None:
-        start = parse_date(str(design.split), design.date_order != "mdy")
-        if not start or (
-            not design.date_order and parse_date(str(design.split), False) not in (start, None)
-        ):
+        if not (start := typed_date(str(design.split), design.date_order, "--split")):
             raise LexshiftError(
                 f"--split is {design.split!r}. Give a year, or a date as in 1989-11-09."
             )
@@ -71,7 +68,8 @@ def date_spans(design: Design) -> dict[str, Span]:
         name = (
             "..".join(map(str, period)) if isinstance(period, tuple | list) else str(period).strip()
         )
-        found = parse_date(name.removesuffix("-") + ".." * name.endswith("-"))
+        written = name.removesuffix("-") + ".." * name.endswith("-")
+        found = typed_date(written, design.date_order, "--periods")
         if not found or any(found[0] <= end for _, end in spans.values()):
             raise LexshiftError(
                 f"--periods has {name!r}. Give ranges in order and without overlap, as in "

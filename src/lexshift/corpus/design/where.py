@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.design.dates import EARLIEST, LATEST, parse_date
-from lexshift.corpus.design.dating import assign_periods
+from lexshift.corpus.design.dates import EARLIEST, LATEST, typed_date
+from lexshift.corpus.design.dating import assign_periods, names_a_date
 from lexshift.corpus.design.metadata import column, comparable
 from lexshift.errors import LexshiftError
 from lexshift.io.readers.table import column_name
@@ -15,6 +15,7 @@ from lexshift.notes import some
 from lexshift.settings import Design
 
 _CONDITION = re.compile(r"\s*(.+?)\s*(!=|<=|>=|==?|<|>)\s*(.+?)\s*")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _ORDERS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
 
 
@@ -46,10 +47,13 @@ def _meets(documents: pl.DataFrame, condition: str, design: Design) -> np.ndarra
     if name in documents or name not in ("year", "date"):
         cells = column(documents, name, "--where")
         numbers = cells.cast(pl.Float64, strict=False)
-        if numbers.null_count() == cells.null_count() and re.fullmatch(r"-?\d+(\.\d+)?", value):
+        numeric = numbers.null_count() == cells.null_count() and _NUMBER.fullmatch(value)
+        # Against a year, 18500312 and 1290000000 in a column of dates are dates.
+        days = names_a_date(name) and len(value) == 4 and (numbers.abs() > 9999).any()
+        if numeric and not days:
             return _ORDERS[sign](numbers.to_numpy(), float(value))
         design = Design(date_column=name, date_order=design.date_order)
-    if not (bound := parse_date(value)):
+    if not (bound := typed_date(value, design.date_order, "--where")):
         raise LexshiftError(f"--where {condition!r} needs a number or a date after {sign}.")
     first, last = bound
     spans = {
