@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 import polars as pl
+from lexshift.explain.occurrences import Sample
 from scipy.stats import rankdata, spearmanr, zscore
 from sklearn.metrics import adjusted_rand_score
 
@@ -15,7 +16,6 @@ import lexshift
 from benchmarks.common import Data, heading, main, row
 from benchmarks.explanations import dwug_uses
 from lexshift.explain.lexicon import Lexicon
-from lexshift.explain.occurrences import Sample
 from lexshift.io.lists import read_gold
 from lexshift.methods.contextual import measure
 from lexshift.senses.induction import group_uses

@@ -1,8 +1,11 @@
 """An invented language with known changes. Each sentence is about one topic, but for a word."""
 
+import gzip
 import itertools
+from base64 import b64decode
 
 import numpy as np
+from lxml import html
 
 _SYLLABLES = [c + v for c in "bdfgklmnprst" for v in "aeiou"]
 _WORDS = ["".join(pair) for pair in itertools.product(_SYLLABLES, repeat=2)][::7]
@@ -58,3 +61,9 @@ def vertical(texts):
         for document in texts
         for words in document
     )
+
+
+def report_text(path):
+    """A report's HTML, with its packed pages."""
+    packs = html.parse(path).xpath("//script[@data-words]/text()")
+    return path.read_text("utf-8") + "".join(gzip.decompress(b64decode(p)).decode() for p in packs)

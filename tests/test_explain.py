@@ -14,9 +14,7 @@ from lxml import html
 from sklearn.metrics import adjusted_rand_score
 
 import lexshift
-from lexshift.explain import evidence
 from lexshift.senses.induction import group_uses
-from lexshift.usages.excerpt import Excerpt, draw, lots
 
 SMALL = {"dim": 32, "quiet": True}
 
@@ -77,9 +75,8 @@ def test_a_saved_run_explains_every_word_without_its_corpus(result, periods, tmp
     for word in result.table["word"][::40]:
         assert loaded.explain(word) == result.explain(word)
     assert np.array_equal(loaded.vectors[1].vectors, result.vectors[1].vectors)
-    with pytest.raises(lexshift.LexshiftError, match="does not exist"):
-        loaded.concordance(CHANGED[0], full=True)
-    full = loaded.concordance(CHANGED[0], corpora=periods)
+    full = loaded.concordance(CHANGED[0], full=True)
+    assert full.equals(loaded.concordance(CHANGED[0], corpora=periods))
     row = result.table.filter(word=CHANGED[0]).row(0, named=True)
     assert full["period"].value_counts().sort("period").rows() == [
         ("new", row["count_new"]),
@@ -102,7 +99,7 @@ def test_no_text_keeps_no_sentence(periods, tmp_path):
     ]
     lexshift.compare(*periods, no_text=True, **SMALL).save(tmp_path)
     stems = {path.stem for path in (tmp_path / "data").iterdir()}
-    assert stems == {"table", "words", "stretches", "neighbours", "explanations"}
+    assert stems == {"table", "words", "bins", "neighbours", "explanations"}
     packs = html.parse(tmp_path / "report.html").xpath("//script[@data-words]/text()")
     pages = b"".join(gzip.decompress(b64decode(pack)) for pack in packs)
     assert b"Typical context" in pages and b"<blockquote" not in pages
@@ -126,8 +123,8 @@ def test_every_method_explains_its_targets(periods, method, tmp_path):
     assert [e["text"] for e in result.explain("seldom").examples_old] == ["Seldom seen."]
     assert not result.explain("absent").examples_old and result.concordance("absent").is_empty()
     assert result.concordance("absent", full=True).is_empty()
-    with pytest.raises(lexshift.LexshiftError, match="targets="):
-        result.explain(STEADY[1])
+    other = result.explain(STEADY[1])
+    assert other.verdict == "not judged" and len(other.examples_old) == 5
 
 
 def test_vectors_alone_give_neighbours(result, tmp_path):
@@ -163,7 +160,7 @@ def test_the_word_is_marked_in_phrases_elisions_and_lemmas(tmp_path):
         ("Dell'", "anno", " scorso."),
         ("«", "Anno", "!»"),
     ]
-    assert result.concordance("Climate Change").row(0)[3:] == (
+    assert result.concordance("Climate Change").row(0)[3:6] == (
         "The ",
         "Climate change",
         ", we said.",
@@ -173,33 +170,6 @@ def test_the_word_is_marked_in_phrases_elisions_and_lemmas(tmp_path):
         path.write_text(language.vertical(language.documents(seed, count=12)))
     tagged = lexshift.compare(*paths, unit="lemma+pos", method="random", quiet=True)
     assert set(tagged.concordance(STEADY[0])["word"]) == {STEADY[0], STEADY[0] + "s"}
-
-
-def test_the_sample_keeps_to_its_size_and_serves_leading_words_first(periods, monkeypatch):
-    monkeypatch.setattr(evidence, "_SAMPLE_WORDS", 8000)
-    monkeypatch.setattr("lexshift.explain.highlights._LEADING", 5)
-    result = lexshift.compare(*periods, **SMALL)
-    assert 7000 < len(result._parts["text"]) <= 8000
-    first, last = (result.table.drop_nulls("score")["word"][n : n + 5] for n in (0, 300))
-    assert (
-        sum(len(result.concordance(w)) for w in first)
-        > sum(len(result.concordance(w)) for w in last)
-        > 0
-    )
-
-
-@given(st.integers(1, 300), st.integers(0, 30_000), st.sets(st.integers(0, 400), max_size=9))
-def test_a_sample_is_exactly_the_sentences_below_a_cutoff(encode, periods, uses, size, ids):
-    text = encode(periods[0])
-    (sample,), (cutoffs,) = draw([text], [np.array(sorted(ids), int)], uses, size)
-    starts, _ = text.spans()
-    wanted = lots(text) < np.maximum.reduceat(cutoffs[text.store.tokens], starts) * (1 - 1e-6)
-    assert sample.words <= size and set(text.sentences[wanted]) <= set(sample.sentences)
-    assert len(sample) <= wanted.sum() + 1
-    excerpt = Excerpt.of(text.store, sample.sentences)
-    tokens = [text.store.tokens[a:b] for a, b in zip(*sample.spans(), strict=True)]
-    spelt = excerpt.spelling.spell(excerpt.pieces, excerpt.bounds)[0]
-    assert np.array_equal(spelt, np.concatenate([np.zeros(0, int), *tokens]))
 
 
 @given(st.integers(0, 2**32), st.sampled_from([0.3, 0.5, 0.7]))
@@ -233,7 +203,7 @@ def test_several_words_at_once(result, cli, tmp_path):
     result.save(tmp_path / "run")
     found = json.loads(cli("explain", "run", *CHANGED[:2], "--json").stdout)
     assert [each["word"] for each in found] == CHANGED[:2]
-    assert "--phrases" in cli("explain", "run", " ".join(CHANGED[:2])).stderr
+    assert "no word" in cli("explain", "run", "arrival relic").stderr
 
 
 def test_a_full_concordance_takes_any_word_and_one_frame():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from lexshift.errors import LexshiftError
 
 if TYPE_CHECKING:
-    from lexshift.api import compare, demo, inspect, stability, timeline, train
+    from lexshift.api import compare, demo, index, inspect, stability, timeline, train
     from lexshift.run.result import Result, load
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Result",
     "compare",
     "demo",
+    "index",
     "inspect",
     "load",
     "stability",

@@ -19,11 +19,13 @@ from lexshift.methods.stability import rank_stability
 from lexshift.methods.study import Study
 from lexshift.methods.table import target_rows
 from lexshift.pipeline.comparison import compare_vectors, study_texts
+from lexshift.pipeline.indexing import index_texts
 from lexshift.pipeline.inspection import Inspection, inspect_corpora
-from lexshift.pipeline.provenance import describe_text, provenance
+from lexshift.pipeline.provenance import describe_text
 from lexshift.run.result import Result, Stability
 from lexshift.settings import (
     COMPARE,
+    INDEX,
     INSPECT,
     STABILITY,
     TIMELINE,
@@ -74,6 +76,11 @@ def timeline(*corpora: Corpus, targets: Targets | None = None, **settings: Any) 
     return study_texts("timeline", corpora, targets, options)
 
 
+def index(*corpora: Corpus, **settings: Any) -> Result:
+    """Make a run to ask questions of, with no comparison. Periods are optional."""
+    return index_texts(corpora, Options(settings, *INDEX))
+
+
 def inspect(*corpora: Corpus, targets: Targets | None = None, **settings: Any) -> Inspection:
     """See how corpora are read and cut into periods, without training."""
     options = Options(settings, *INSPECT)
@@ -100,8 +107,9 @@ def stability(
             early, late = periods.texts
             studies[unit] = Study(early, late, rows["id"].fill_null(-1).to_numpy(), options, runner)
         findings = rank_stability(studies)
-        record = provenance("stability", options) | describe_text(opened.scanned, periods)
-        return Stability(findings.table, record | {"notes": periods.notes + findings.notes})
+        record = describe_text("stability", options, opened, periods)
+        record["notes"] += findings.notes
+        return Stability(findings.table, record)
 
 
 def train(corpus: Corpus, **settings: Any) -> WordVectors:

@@ -1,6 +1,6 @@
 """What a run tells its reader, beside its table. A note is a string, and its type is its kind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 
 class Headline(str):
@@ -11,11 +11,9 @@ class SourceNote(str):
     """A note on files or dates, whose facts `inspect` shows in its own tables."""
 
 
-def recorded(notes: Iterable[str]) -> dict[str, list[str]]:
-    """The notes as run.json holds them."""
-    notes = list(notes)
-    headlines = [note for note in notes if isinstance(note, Headline)]
-    return {"notes": list(map(str, notes)), "headlines": list(map(str, headlines))}
+def recorded(notes: Sequence[str]) -> tuple[list[str], list[str]]:
+    """All the notes, and the headlines among them, as run.json holds them."""
+    return list(map(str, notes)), [str(note) for note in notes if isinstance(note, Headline)]
 
 
 def some(values: Sequence[str], most: int = 12) -> str:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import lexshift
-from lexshift.cli.on_corpora import compare, demo, inspect, stability, timeline, train
+from lexshift.cli.on_corpora import compare, demo, index, inspect, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, uses
 from lexshift.cli.show import say, show_cache
 
@@ -45,7 +45,19 @@ def cache(
     show_cache(place, Cache(place).entries() if place.exists() else [])
 
 
-for command in (demo, inspect, compare, timeline, explain, uses, evaluate, stability, train, cache):
+for command in (
+    demo,
+    inspect,
+    compare,
+    timeline,
+    index,
+    explain,
+    uses,
+    evaluate,
+    stability,
+    train,
+    cache,
+):
     app.command()(command)
 
 

@@ -19,6 +19,7 @@ from lexshift.cli.show import (
 )
 from lexshift.settings import (
     COMPARE,
+    INDEX,
     INSPECT,
     STABILITY,
     TIMELINE,
@@ -76,6 +77,27 @@ def timeline(
 
     check_free(output, FILES, overwrite)
     _finish(lexshift.timeline(*corpora, targets=targets, **settings), output, overwrite)
+
+
+@with_settings(*INDEX)
+def index(
+    corpora: Annotated[list[str], typer.Argument(help="One corpus, or one for each period.")],
+    output: Folder,
+    overwrite: Overwrite = False,
+    **settings: Any,
+) -> None:
+    """Index a corpus, to ask questions of it, with no comparison."""
+    from lexshift.io.output import check_free
+    from lexshift.run.folder import FILES
+
+    check_free(output, FILES, overwrite)
+    result = lexshift.index(*corpora, **settings)
+    result.save(output, overwrite)
+    for period in result.record["periods"]:
+        say(f"{period['name']}: {period['documents']:,} documents, {period['words']:,} words")
+    show_notes(result.notes)
+    say(f"Its {len(result.table):,} commoner words are in {output / 'words.csv'}")
+    say("To read a word's uses: " + shlex.join(["lexshift", "explain", str(output), "WORD"]))
 
 
 def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:

@@ -1,7 +1,6 @@
 """The commands that read a saved run."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -17,7 +16,7 @@ from lexshift.report.terminal import explanation_parts
 
 def explain(
     run: Run,
-    words: Annotated[list[str], typer.Argument(help="Words of the run, or one phrase.")],
+    words: Annotated[list[str], typer.Argument(help="Words, or phrases in quotation marks.")],
     as_json: Json = False,
     report: Annotated[
         Path | None, typer.Option(help="Also write a report with their pages to this HTML file.")
@@ -29,7 +28,8 @@ def explain(
         bool, typer.Option("--full", help="Every use in the corpus, and not the run's sample.")
     ] = False,
     corpus: Annotated[
-        list[str] | None, typer.Option(help="With --full, where a corpus has moved to. Repeatable.")
+        list[str] | None,
+        typer.Option(help="For a run with no index, where its corpus is. Repeatable."),
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
@@ -43,8 +43,8 @@ def explain(
             "--full and --corpus need a file to write. Give --concordance."
         )
     result = lexshift.load(run)
-    with suppress(lexshift.LexshiftError):
-        words = [result.explain(" ".join(words)).word] if len(words) > 1 else words
+    if (phrase := " ".join(words).lower()) in result.table["word"].str.to_lowercase():
+        words = [phrase]
     found = [result.explain(word).to_dict() for word in words]
     if concordance:
         lines = pl.concat(result.concordance(word, full, corpus or ()) for word in words)
@@ -62,7 +62,7 @@ def explain(
 
 def uses(
     run: Run,
-    words: Annotated[list[str], typer.Argument(help="Words of the run.")],
+    words: Annotated[list[str], typer.Argument(help="Words, or phrases in quotation marks.")],
     output: Folder,
     count: Annotated[int, typer.Option(min=1, help="Uses from each period.")] = 50,
     overwrite: Overwrite = False,

@@ -36,9 +36,8 @@ def show_result(result: "Result") -> None:
     table = result.table
     periods, comparison = result.record["periods"], result.record["command"] == "compare"
     for side, period in zip(("old", "new"), periods if comparison else (), strict=False):
-        size = ", ".join(
-            f"{period[n]:,} {n}" for n in ("documents", "words", "vectors") if n in period
-        )
+        sizes = ((name, period.get(name)) for name in ("documents", "words", "vectors"))
+        size = ", ".join(f"{count:,} {name}" for name, count in sizes if count)
         say(f"{side}: {period['name']} ({size})")
     if not comparison:
         words = sum(period["words"] for period in periods)
@@ -108,7 +107,9 @@ def show_evaluation(measures: dict[str, Any]) -> None:
 
 
 def show_cache(folder: "Path", entries: "list[Entry]") -> None:
-    kinds = {"train": "models"} | dict.fromkeys(("scan", "words", "join"), "encoded text")
+    kinds = {"train": "models"} | dict.fromkeys(
+        ("scan", "words", "join", "buildindex"), "encoded text"
+    )
     groups: dict[str, list[Entry]] = {}
     for entry in entries:
         groups.setdefault(kinds.get(entry.path.name.split("-")[0], "measurements"), []).append(

@@ -16,6 +16,7 @@ DOCUMENT = "@document"  # its number in the corpus, from 1, whatever the design
 WITNESS = "@witness"  # the same for documents that are not independent
 BIN = "@bin"  # the span of time, within its period, that a word's history is drawn over
 SOURCE = "@source"  # what a quotation is credited to
+CITATION = "@citation"  # the same for a report, which shows only the columns that it may
 VOICES = ("author", "creator", "speaker", "president")  # columns that say whose a text is
 
 _BLOCKS = 200  # a whole corpus is cut into this many blocks,

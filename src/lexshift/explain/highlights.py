@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from lexshift.schema import Record
+
 _LEADING, _LISTED = 100, 10
 STRIKING = 5  # times as frequent
 
@@ -35,7 +37,7 @@ def leading(table: pl.DataFrame) -> pl.DataFrame:
     return rows.unique("word", keep="first", maintain_order=True)
 
 
-def titled_lists(table: pl.DataFrame, record: dict) -> list[tuple[str, int, list[tuple]]]:
+def titled_lists(table: pl.DataFrame, record: Record) -> list[tuple[str, int, list[tuple]]]:
     """Each list's title, its length, and its first words with their `when`."""
     old, new = (record["periods"][end]["name"] for end in (0, -1))
     titles = {

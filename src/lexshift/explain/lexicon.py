@@ -26,10 +26,10 @@ class Lexicon:
             self._names[word] = self._words["word"][int(self._ids.searchsorted(word))]
         return self._names[word]
 
-    def of(self, column: str, ids: np.ndarray) -> np.ndarray:
-        """`counts` by stretch, or `cutoffs` by period. Zeros for -1."""
+    def counts(self, ids: np.ndarray) -> np.ndarray:
+        """The words' uses in each bin of time. Zeros for -1."""
         rows = self._ids.searchsorted(ids)
-        return self._words[column].to_numpy()[rows] * (np.asarray(ids) >= 0)[..., None]
+        return self._words["counts"].to_numpy()[rows] * (np.asarray(ids) >= 0)[..., None]
 
     @cached_property
     def rates(self) -> np.ndarray:

@@ -2,46 +2,63 @@
 
 import difflib
 
+import numpy as np
 import polars as pl
 
+from lexshift.corpus.index import Index
 from lexshift.errors import LexshiftError
 from lexshift.settings import Tokenization
 from lexshift.text.tokenizing import typed_keys
+from lexshift.usages.query import Query
+from lexshift.usages.uses import find_uses
+
+UNJUDGED = "not judged"  # in place of a verdict, for what is not in the run's table
 
 
-def find_word(
-    typed: str,
-    table: pl.DataFrame,
-    tokenization: Tokenization,
-    words: pl.DataFrame,
-    unlisted: bool = False,
-) -> str:
-    """The word of the run's table that `typed` stands for. A word without its tag will do.
-
-    With `unlisted`, so will a word of the corpus that is not in the table.
-    """
-    listed = table["word"]
-    if typed in listed:
+def listed_word(
+    typed: str, table: pl.DataFrame, tokenization: Tokenization, words: pl.DataFrame
+) -> str | None:
+    """The word of the run's table that `typed` stands for. A word without its tag will do."""
+    if typed in table["word"]:
         return typed
     if "target" in table and typed in table["target"]:
         return table.filter(target=typed)["word"][0]
     key = typed_keys([typed], tokenization)[0]
+    rows = table.filter(pl.col("word").is_in([*_spellings(key, tokenization, words), key]))
+    return rows.sort(pl.sum_horizontal("^count.*$"))["word"][-1] if len(rows) else None
+
+
+def unknown_word(
+    typed: str, table: pl.DataFrame, tokenization: Tokenization, words: pl.DataFrame | None = None
+) -> LexshiftError:
+    """Give `words` for a run that has no index, and so can explain only the words of its table."""
+    key = typed_keys([typed], tokenization)[0]
+    if words is not None and (len(typed.split()) > 1 or len(_spellings(key, tokenization, words))):
+        return LexshiftError(
+            f"{typed!r} is not in this run's table, and the run has no index of its text. Run "
+            "again with it in --targets."
+        )
+    close = difflib.get_close_matches(key or typed, table["word"].to_list(), n=5, cutoff=0.6)
+    hint = f"Did you mean {', '.join(close)}?" if close else "Check its spelling."
+    if "lemma" in (tokenization.unit or "") or tokenization.lemmatize:
+        hint += " The run counts lemmas."
+    return LexshiftError(f"This run has no word {typed!r}. {hint}")
+
+
+def unlisted_row(typed: str, index: Index, table: pl.DataFrame, periods: int) -> pl.DataFrame:
+    """A row like the table's, for a word or a phrase that the run did not judge."""
+    uses = find_uses(index, Query.typed(index, typed))
+    if not len(uses):
+        raise unknown_word(typed, table, index.tokenization)
+    old, new = np.bincount(uses.rows["period"] >= periods // 2, minlength=2).tolist()
+    row = {"word": uses.query.word, "verdict": UNJUDGED, "count_new": new}
+    row["count_old"] = old if periods > 1 else None
+    empty = dict.fromkeys(("score", "distance", "q_value", "likely_name"))
+    return pl.DataFrame([dict.fromkeys(table.columns if "verdict" in table else ()) | empty | row])
+
+
+def _spellings(key: str, tokenization: Tokenization, words: pl.DataFrame) -> pl.Series:
     same = pl.col("key") == key
     if (tokenization.unit or "").endswith("+pos"):
         same |= pl.col("key").str.replace("_[^_]*$", "") == key
-    found = words.filter(same)["word"]
-    if len(rows := table.filter(pl.col("word").is_in([*found, key]))):
-        return rows.sort(pl.col("count_old") + pl.col("count_new"))["word"][-1]
-    if len(found) and unlisted:
-        return found[0]
-    if len(found):
-        raise LexshiftError(
-            f"{typed!r} is in the corpus, but not in this run. Run again with it in --targets."
-        )
-    if len(typed.split()) > 1:
-        hint = "To make a phrase one word, run again with it in --phrases or --targets."
-    elif close := difflib.get_close_matches(key or typed, listed.to_list(), n=5, cutoff=0.6):
-        hint = f"Did you mean {', '.join(close)}?"
-    else:
-        hint = "Its words are in changes.csv."
-    raise LexshiftError(f"This run has no word {typed!r}. {hint}")
+    return words.filter(same)["word"]

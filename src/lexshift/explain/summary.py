@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lexshift.explain.highlights import STRIKING
+from lexshift.explain.lookup import UNJUDGED
 
 _VERDICTS = {
     "changed": "changed",
@@ -13,6 +14,7 @@ _VERDICTS = {
     "new": "is new",
     "gone": "fell out of use",
     "rare": "is too rare to judge",
+    UNJUDGED: "was not judged in this run",
 }
 _TRENDS = {"gained": "gained a sense", "lost": "lost a sense"}
 

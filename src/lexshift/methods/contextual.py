@@ -1,11 +1,13 @@
 """`contextual`: each use is embedded by a pretrained model, and set against control words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.index import Index
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.advice import period_notes
 from lexshift.methods.calibrated.judge import NOTHING, tested
@@ -15,12 +17,14 @@ from lexshift.settings import Contextual, Judging, Training
 from lexshift.stats.frequency_norms import standing
 from lexshift.stats.geometry import cosine_distance, unit
 from lexshift.stats.two_sample import STATISTICS, two_sample
-from lexshift.usages.contextual_vectors import REACH, Quote, identify
+from lexshift.usages.contextual_vectors import REACH, identify
 from lexshift.usages.embedding_job import Embed
-from lexshift.usages.excerpt import Excerpt, draw, lots, use_keys
-from lexshift.usages.quoting import Traced
-from lexshift.usages.sampling import Uses, find_uses
+from lexshift.usages.formulas import outside_formulas
+from lexshift.usages.query import Query
+from lexshift.usages.quoting import quotes
+from lexshift.usages.sampling import use_keys
 from lexshift.usages.static_vectors import bundle_up
+from lexshift.usages.uses import Uses, counted_uses
 
 _CONTROLS, _CONTROL_USES, _MATCHED = 60, 40, 40  # words; uses of each; those nearest in frequency
 _FEWEST_CONTROLS, _BUNDLES = 10, 48
@@ -36,28 +40,23 @@ def contextual(study: Study) -> Findings:
     counts = np.array([period.counts for period in periods])
     frequency = np.log(2 / (1 / np.maximum(counts, 1)).sum(axis=0))
     controls = _controls(periods, frequency, study.options[Training].min_count)
-    samples = [
-        *_sample(periods, targets, opinion.uses),
-        *_sample(periods, controls, min(_CONTROL_USES, opinion.uses)),
-    ]
-    ids, peers = np.append(targets, controls), np.arange(len(samples)) >= len(targets)
-    usable = np.array([len(np.unique(rows["period"])) == 2 for rows in samples])
-    ids, peers, samples = (
-        ids[usable],
-        peers[usable],
-        [s for s, ok in zip(samples, usable, strict=True) if ok],
-    )
+    assert study.index
+    uses = [_sample(study.index, word, opinion.uses) for word in targets.tolist()]
+    uses += [_sample(study.index, w, min(_CONTROL_USES, opinion.uses)) for w in controls.tolist()]
+    ids, peers = np.append(targets, controls), np.arange(len(uses)) >= len(targets)
+    usable = np.array([len(np.unique(each.rows["period"])) == 2 for each in uses])
+    ids, peers, uses = ids[usable], peers[usable], list(compress(uses, usable))
+    samples = [each.rows for each in uses]
     if peers.all():
         return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
 
-    quotes = _quotes(periods[0], samples, ids)
-    jobs = [Embed(model, identity, opinion.pooling, each) for each in quotes]
+    jobs = [Embed(model, identity, opinion.pooling, quotes(each, REACH, cut="")) for each in uses]
     raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
     table = _judge(found, frequency[ids], peers, judging).with_columns(id=ids).filter(~peers)
     kept = [
-        pl.DataFrame({"use": _keys(periods[0], rows), "vector": _stored(its)}).with_columns(id=word)
+        pl.DataFrame({"use": use_keys(rows), "vector": _stored(its)}).with_columns(id=word)
         for word, rows, its, peer in zip(ids.tolist(), samples, vectors, peers, strict=True)
         if not peer
     ]
@@ -90,31 +89,11 @@ def _controls(periods: Sequence[Subcorpus], frequency: np.ndarray, least: int) -
     return np.unique(ids[ranks] if len(ids) > _CONTROLS else ids)
 
 
-def _sample(periods: Sequence[Subcorpus], ids: np.ndarray, count: int) -> list[np.ndarray]:
-    """Each word's `Uses.rows`. They are among those that a run keeps to explain it."""
-    texts, cutoffs = draw(periods, [ids], count, 2**62)
-    uses, store = find_uses(texts, ids), periods[0].store
-    drawn = lots(Subcorpus(store, uses.rows["sentence"], uses.rows["group"]))
-    own = drawn < cutoffs[uses.rows["period"], store.tokens[uses.rows["place"]]]
-    found: Uses = uses.where(own).without_formulas(store.tokens)
-    return [found[word] for word in range(len(ids))]
-
-
-def _keys(text: Subcorpus, rows: np.ndarray) -> np.ndarray:
-    return use_keys(rows, lots(Subcorpus(text.store, rows["sentence"], rows["group"])))
-
-
-def _quotes(text: Subcorpus, samples: list[np.ndarray], ids: np.ndarray) -> Iterator[list[Quote]]:
-    sentences = np.unique(np.concatenate(samples)["sentence"])
-    traced = Traced(Excerpt.of(text.store, sentences))
-    for rows, word in zip(samples, text.store.vocabulary["word"].gather(ids), strict=True):
-        local, homes = rows.copy(), np.searchsorted(sentences, rows["sentence"])
-        local["sentence"] = homes
-        local["place"] += traced.offsets[homes] - rows["start"]
-        yield [
-            (left.removeprefix("… "), form, right.removesuffix(" …"))
-            for left, form, right in traced.quotes(local, word, REACH)
-        ]
+def _sample(index: Index, word: int, count: int) -> Uses:
+    """A word's sample, by period and then by witness."""
+    uses = counted_uses(index, Query.of(index, word), count)
+    uses = uses[outside_formulas(uses.tokens, uses.rows)]
+    return uses[np.lexsort([uses.rows[name] for name in ("priority", "group", "period")])]
 
 
 def _stored(vectors: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.index import Index
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.embeddings.replicates import Replicates
 from lexshift.embeddings.space import Space
@@ -73,6 +74,7 @@ class Study(Subject):
     runner: Runner
     replicates: Replicates = field(default_factory=Replicates)
     names: Sequence[str] = ("the old period", "the new period")
+    index: Index | None = None  # of both periods, for a method that reads the text as written
 
     def shared(self) -> np.ndarray:
         least = self.options[Training].min_count

@@ -8,13 +8,14 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.index import Index
+from lexshift.corpus.indexing import BuildIndex
 from lexshift.corpus.opening import Opened, Targets, short_names
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.embeddings.replicates import Replicates
 from lexshift.embeddings.word2vec import WordVectors
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner
-from lexshift.explain.evidence import neighbour_table, word_table
 from lexshift.io.lists import read_entries
 from lexshift.io.readers.wug import marked_words
 from lexshift.methods.calibrated.timeline import (
@@ -29,9 +30,12 @@ from lexshift.methods.study import Study
 from lexshift.methods.table import full_table, target_rows
 from lexshift.notes import some
 from lexshift.pipeline.agreement import beside, earlier_table
-from lexshift.pipeline.gathering import finish, gather, replicates_for
-from lexshift.pipeline.provenance import describe_text, describe_vectors, provenance
+from lexshift.pipeline.gathering import catalogue_parts, finish, model_parts, replicates_for
+from lexshift.pipeline.provenance import describe_text, describe_vectors, digest
+from lexshift.pipeline.run_tables import neighbour_table, word_table
+from lexshift.run.indexes import adopt_index
 from lexshift.run.result import Result
+from lexshift.schema import Command, Record
 from lexshift.settings import (
     COMPARE,
     Contextual,
@@ -47,7 +51,7 @@ from lexshift.usages.contextual_vectors import identify
 
 
 def study_texts(
-    command: str, corpora: Sequence[Any], targets: Targets | None, options: Options
+    command: Command, corpora: Sequence[Any], targets: Targets | None, options: Options
 ) -> Result:
     """`command` is compare or timeline."""
     earlier = None
@@ -58,8 +62,9 @@ def study_texts(
     with Runner(options[Machine], options[Training].threads) as runner:
         opened = Opened(corpora, targets, options, runner)
         periods = opened.periods()
-        record = provenance(command, options) | describe_text(opened.scanned, periods)
-        record["lists"] = opened.lists
+        record = describe_text(command, options, opened, periods)
+        if earlier is not None:
+            record["fingerprints"]["earlier"] = digest(earlier.write_csv().encode())
         entries = opened.entries or marked_words(periods.documents)
         if command == "timeline":
             return follow_periods(periods, entries, record, options, runner)
@@ -69,7 +74,7 @@ def study_texts(
 def compare_periods(
     periods: Periods,
     entries: Sequence[str],
-    record: dict[str, Any],
+    record: Record,
     options: Options,
     runner: Runner,
     earlier: pl.DataFrame | None = None,
@@ -80,17 +85,19 @@ def compare_periods(
             "--method contextual is too slow for a whole vocabulary. Give --targets, or --earlier "
             "with a run whose top words to check."
         )
+    parts = _indexed(periods, ids, record, options, runner)
     old, new = periods.texts
     study = Study(
         old, new, ids, options, runner, replicates_for(periods, ids, options), periods.names
     )
+    study.index = Index(parts, old.store.tokenization)
     findings = METHODS[options[Judging].method](study)
-    record |= {"method": findings.details, "notes": periods.notes + findings.notes}
+    record["method"], record["notes"] = findings.details, periods.notes + findings.notes
     table = full_table(study, findings.table, rows)
     if earlier is not None:
         table, agreement = beside(table, earlier)
         record["notes"].append(agreement)
-    parts = gather(periods, table, study.replicates, findings.metric, options, runner)
+    parts |= model_parts(periods, study.replicates, findings.metric, runner)
     if findings.embeddings is not None:
         parts["embeddings"] = findings.embeddings
     return finish(table, record, parts | _spaces(study.replicates, old.store.vocabulary))
@@ -99,7 +106,7 @@ def compare_periods(
 def follow_periods(
     periods: Periods,
     entries: Sequence[str],
-    record: dict[str, Any],
+    record: Record,
     options: Options,
     runner: Runner,
 ) -> Result:
@@ -109,21 +116,30 @@ def follow_periods(
             f"All the text falls in one period, {names[0]}. Make the periods shorter."
         )
     rows, ids = _targets(periods, entries, options)
+    parts = _indexed(periods, ids, record, options, runner)
     replicates = replicates_for(periods, ids, options)
     findings, paths = turning_points(TimelineStudy(periods, ids, options, runner, replicates))
     for period, thin in zip(record["periods"], thin_periods(texts), strict=True):
         period["thin"] = thin
     if thin_names := [period["name"] for period in record["periods"] if period["thin"]]:
         findings.notes.append(f"Thin periods, whose figures are rough: {some(thin_names, 30)}.")
-    record |= {"method": findings.details, "notes": periods.notes + findings.notes}
+    record["method"], record["notes"] = findings.details, periods.notes + findings.notes
 
     middle = len(texts) // 2
     early, late = Subcorpus.joined(texts[:middle]), Subcorpus.joined(texts[middle:])
     table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
     table = across_cuts(table, periods, options)
-    parts = gather(periods, table, replicates, findings.metric, options, runner)
+    parts |= model_parts(periods, replicates, findings.metric, runner)
     cuts = table.select("id", "cut").drop_nulls()
     return finish(table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts})
+
+
+def _indexed(
+    periods: Periods, targets: np.ndarray | None, record: Record, options: Options, runner: Runner
+) -> dict[str, Any]:
+    parts = catalogue_parts(periods, targets, options, finer=record["command"] != "timeline")
+    (folder,) = runner.run("Indexing", [BuildIndex.of(periods)])
+    return {**parts, **adopt_index(folder, record, lasting=not runner.machine.no_cache)}
 
 
 def _targets(
@@ -159,10 +175,8 @@ def compare_vectors(
         given = Pretrained(spaces, [] if targets is None else read_entries(targets), options)
         findings = METHODS[options[Judging].method](given)
     findings.details.pop("training", None)
-    record = provenance("compare", options) | describe_vectors(
-        short_names(names), spaces, given.tokenization
-    )
-    record |= {"method": findings.details, "notes": findings.notes}
+    record = describe_vectors(options, short_names(names), spaces, given.tokenization)
+    record["method"], record["notes"] = findings.details, findings.notes
     table = given.full_table(findings.table)
     ids = np.union1d(np.concatenate(given.replicates.ids), table["id"].drop_nulls().to_numpy())
     parts = {

@@ -1,24 +1,30 @@
-"""A finished study -> the tables that its run keeps."""
+"""A finished study -> the parts that its run keeps."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.catalogue import catalogue
 from lexshift.corpus.design.periods import Periods
 from lexshift.embeddings.merging_job import Merge
 from lexshift.embeddings.replicates import Replicates
 from lexshift.execution.runner import Runner
-from lexshift.explain import evidence
 from lexshift.explain.explainer import Explainer
 from lexshift.explain.highlights import leading
 from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.listing import reportable
 from lexshift.notes import recorded
+from lexshift.pipeline.run_tables import neighbour_table, word_table
 from lexshift.run.result import Result
-from lexshift.settings import Design, Options, Training
+from lexshift.schema import TEXT_PARTS, Record
+from lexshift.settings import Design, Options, Storage, Training
 from lexshift.usages.static_vectors import ContextModel
+
+_FEWEST_SHARED = 20  # words that a metric can be learnt from
+_TEACHERS = 1000  # words; half of what a test takes, because this metric serves no test
 
 
 def replicates_for(periods: Periods, targets: np.ndarray | None, options: Options) -> Replicates:
@@ -29,52 +35,47 @@ def replicates_for(periods: Periods, targets: np.ndarray | None, options: Option
     return Replicates([its[np.argsort(-text.counts[its], kind="stable")] for its, text in each])
 
 
-def gather(
-    periods: Periods,
-    table: pl.DataFrame,
-    replicates: Replicates,
-    metric: Path | None,
-    options: Options,
-    runner: Runner,
+def catalogue_parts(
+    periods: Periods, targets: np.ndarray | None, options: Options, finer: bool
 ) -> dict[str, Any]:
-    """`table` is the run's, with `id`. `metric` is the output of `Learn`, if the method has one."""
-    periods, stretches, counts = evidence.stretches(
-        periods, options[Design], "change_point" not in table
-    )
-    tiers = [rows["id"].drop_nulls().to_numpy() for rows in (leading(table), table)]
-    texts, cutoffs = evidence.sample(periods, tiers)
-    common = np.flatnonzero(counts.sum(axis=0) >= options[Training].min_count)
-    ids = np.union1d(common, tiers[1])
-    words = evidence.word_table(texts[0].store.vocabulary, ids, counts)
-    tables = evidence.text_tables(periods.documents, texts) | {
-        "words": words.with_columns(cutoffs=pl.Series(cutoffs[:, ids].T.copy())),
-        "stretches": stretches,
-        "neighbours": evidence.neighbour_table(replicates),
-    }
-    if metric := metric or _metric(periods, replicates, runner):
-        phrases = texts[0].store.phrases
-        tables |= evidence.metric_tables(ContextModel.load(metric), tables["pieces"], phrases)
-    return tables
+    """The parts `documents`, `bins` and `words`."""
+    found = catalogue(periods, options[Design], options[Storage].cite, finer)
+    ids = np.flatnonzero(found.counts.sum(axis=0) >= options[Training].min_count)
+    ids = ids if targets is None else np.union1d(ids, targets)
+    words = word_table(periods.texts[0].store.vocabulary, ids, found.counts)
+    return {"documents": found.documents, "bins": found.bins, "words": words}
 
 
-def finish(table: pl.DataFrame, record: dict[str, Any], parts: dict[str, Any]) -> Result:
+def model_parts(
+    periods: Periods, replicates: Replicates, metric: Path | None, runner: Runner
+) -> dict[str, Any]:
+    """`metric` is the output of `Learn`, if the method has one."""
+    metric = metric or _metric(periods, replicates, runner)
+    contexts = ContextModel.load(metric).tables() if metric else {}
+    return contexts | {"neighbours": neighbour_table(replicates)}
+
+
+def finish(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> Result:
     """Explain the leading words, and then drop the text if the run may not keep it."""
-    table, record = table.drop("id"), record | recorded(record["notes"])
-    explained = {found["word"]: found for found in Explainer(leading(table), record, parts)}
+    table = table.drop("id")
+    record["notes"], record["headlines"] = recorded(record["notes"])
+    explained = {}
+    if "verdict" in table:
+        explained = {found["word"]: found for found in Explainer(record, parts).of(leading(table))}
     if record["settings"]["no_text"]:
-        parts = {name: part for name, part in parts.items() if name not in evidence.TEXT_TABLES}
+        parts = {name: parts[name] for name in parts if name not in TEXT_PARTS}
+        record["index"] = {"kept": "nowhere"}
         for found in explained.values():
             found["examples_old"], found["examples_new"] = [], []
             found["senses"] = [sense | {"examples": []} for sense in found["senses"]]
-    return Result(table, record, parts | {"explanations": explained})
+    return Result(table, record, {**parts, "explanations": explained})
 
 
 def _metric(periods: Periods, replicates: Replicates, runner: Runner) -> Path | None:
     """The paper's methods train no model of all the text, so their aligned pair stands in."""
-    if (
-        not replicates.aligned
-        or len(words := np.intersect1d(replicates.ids[0], replicates.ids[1])) < 20
-    ):
+    words = np.intersect1d(replicates.ids[0], replicates.ids[-1])
+    if not replicates.aligned or len(words) < _FEWEST_SHARED:
         return None
-    (space,) = runner.run("Merging", [Merge(replicates.aligned, [t.counts for t in periods.texts])])
-    return learn(runner, periods.texts, space, words[:: len(words) // 1000 + 1])
+    counts = [text.counts for text in periods.texts]
+    (space,) = runner.run("Merging", [Merge(replicates.aligned, counts)])
+    return learn(runner, periods.texts, space, words[:: len(words) // _TEACHERS + 1])

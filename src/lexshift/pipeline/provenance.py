@@ -4,16 +4,53 @@ import hashlib
 import platform
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
+from typing import cast
 
+from lexshift.corpus.catalogue import design_fingerprint
 from lexshift.corpus.design.periods import Periods
-from lexshift.corpus.encoding import Scanned
+from lexshift.corpus.opening import Opened
 from lexshift.embeddings.simd import WIDTH
 from lexshift.embeddings.word2vec import WordVectors
+from lexshift.schema import Command, Period, Record
 from lexshift.settings import Options, Tokenization
 
 
-def provenance(command: str, options: Options) -> dict[str, Any]:
+def describe_text(command: Command, options: Options, opened: Opened, periods: Periods) -> Record:
+    record, scanned = _blank(command, options, periods.texts[0].store.tokenization), opened.scanned
+    record["inputs"] = [
+        {"name": s.name, "path": s.path, "formats": dict(s.formats), "fingerprint": fingerprint}
+        for s, fingerprint in zip(scanned.sources, scanned.fingerprints, strict=True)
+    ]
+    record["lists"], record["notes"] = opened.lists, list(periods.notes)
+    record["periods"] = cast(list[Period], periods.record())
+    files = {name: Path(path) for name, path in opened.lists.items() if path}
+    record["fingerprints"] = {
+        name: digest(path.read_bytes()) for name, path in files.items() if path.is_file()
+    } | {"design": design_fingerprint(periods)}
+    if opened.entries:
+        record["fingerprints"]["targets"] = digest("\n".join(opened.entries).encode())
+    return record
+
+
+def describe_vectors(
+    options: Options, names: Sequence[str], spaces: Sequence[WordVectors], words: Tokenization
+) -> Record:
+    record = _blank("compare", options, words)
+    for name, space in zip(names, spaces, strict=True):
+        fingerprint = digest("\n".join(space.words).encode() + space.vectors.tobytes())
+        record["inputs"].append(
+            {"name": name, "path": None, "formats": {"vectors": 1}, "fingerprint": fingerprint}
+        )
+        record["periods"].append({"name": name, "vectors": len(space.words)})
+    return record
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _blank(command: Command, options: Options, tokenization: Tokenization) -> Record:
     libraries = ("lexshift", "numpy", "scipy", "numba", "polars")
     machine = {
         "python": platform.python_version(),
@@ -23,37 +60,13 @@ def provenance(command: str, options: Options) -> dict[str, Any]:
         "command": command,
         "settings": options.record(),
         "versions": {name: version(name) for name in libraries} | machine,
-    }
-
-
-def describe_text(corpora: Scanned, periods: Periods) -> dict[str, Any]:
-    return {
-        "inputs": [
-            {
-                "name": source.name,
-                "path": source.path,
-                "formats": dict(source.formats),
-                "fingerprint": fingerprint,
-            }
-            for source, fingerprint in zip(corpora.sources, corpora.fingerprints, strict=True)
-        ],
-        "wording": vars(periods.texts[0].store.tokenization),
-        "periods": periods.record(),
-    }
-
-
-def describe_vectors(
-    names: Sequence[str], spaces: Sequence[WordVectors], tokenization: Tokenization
-) -> dict[str, Any]:
-    def fingerprint(space: WordVectors) -> str:
-        return hashlib.sha256("\n".join(space.words).encode() + space.vectors.tobytes()).hexdigest()
-
-    named = list(zip(names, spaces, strict=True))
-    return {
-        "inputs": [
-            {"name": n, "path": None, "formats": {"vectors": 1}, "fingerprint": fingerprint(s)}
-            for n, s in named
-        ],
+        "inputs": [],
+        "lists": {},
+        "fingerprints": {},
         "wording": vars(tokenization),
-        "periods": [{"name": name, "vectors": len(space.words)} for name, space in named],
+        "periods": [],
+        "method": {},
+        "index": {"kept": "nowhere"},
+        "notes": [],
+        "headlines": [],
     }

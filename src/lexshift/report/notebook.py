@@ -9,6 +9,7 @@ import vl_convert
 from lexshift.report import prose
 from lexshift.report.charts import Spec, overview
 from lexshift.report.templating import templates
+from lexshift.schema import Record
 
 
 def _image(spec: Spec) -> str:
@@ -17,7 +18,7 @@ def _image(spec: Spec) -> str:
     )
 
 
-def result_html(table: pl.DataFrame, record: dict[str, Any]) -> str:
+def result_html(table: pl.DataFrame, record: Record) -> str:
     return templates.get_template("notebook.html").render(
         found=None,
         title=prose.title(record),

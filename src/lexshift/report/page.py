@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path, PurePath
-from typing import Any
 
 import platformdirs
 import polars as pl
@@ -15,6 +14,7 @@ from lexshift.io.output import staged_file
 from lexshift.report import prose
 from lexshift.report.charts import overview
 from lexshift.report.templating import templates
+from lexshift.schema import Record
 
 COLUMNS = {
     "word": "Word",
@@ -31,7 +31,7 @@ COLUMNS = {
 
 
 def write_report(
-    table: pl.DataFrame, record: dict[str, Any], explained: Mapping[str, dict], path: Path
+    table: pl.DataFrame, record: Record, explained: Mapping[str, dict], path: Path
 ) -> None:
     columns = {
         name: title for name, title in COLUMNS.items() if name in table and table[name].count()

@@ -40,4 +40,6 @@ def figures(row: dict[str, Any]) -> str:
         parts.append("q < 0.001" if q < 0.001 else f"q = {q:.3f}")
     if row["count_old"] is not None:
         parts.append(f"{row['count_old']:,} and {row['count_new']:,} uses")
+    elif row["count_new"] is not None:
+        parts.append(f"{row['count_new']:,} uses")
     return " · ".join(parts + ["likely a name"] * bool(row["likely_name"]))

@@ -1,22 +1,21 @@
 """A run in words: its title, its findings, and a methods paragraph for a paper."""
 
-from typing import Any
-
 import polars as pl
 
 from lexshift.explain.summary import span
+from lexshift.schema import Record
 
 _PAPER = "the UWB system for DIACR-Ita"
 
 
-def title(record: dict[str, Any]) -> str:
+def title(record: Record) -> str:
     first, *_, last = names = [period["name"] for period in record["periods"]]
     if record["command"] == "timeline":
         return f"Words that changed, {span(names)}"
     return f"Words that {'differ' if record['settings']['by'] else 'changed'}: {first} and {last}"
 
 
-def findings(table: pl.DataFrame, record: dict[str, Any]) -> str:
+def findings(table: pl.DataFrame, record: Record) -> str:
     tally = dict(table["verdict"].value_counts().iter_rows())
     changed, stable, unclear = (tally.get(kind, 0) for kind in ("changed", "stable", "unclear"))
     judged, settings = changed + stable + unclear, record["settings"]
@@ -33,10 +32,10 @@ def findings(table: pl.DataFrame, record: dict[str, Any]) -> str:
     return (
         f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
         f"the evidence rules out a large change. For {unclear:,}, it cannot tell."
-    ) + "".join(f" {note}" for note in record.get("headlines", ()))
+    ) + "".join(f" {note}" for note in record["headlines"])
 
 
-def methods(record: dict[str, Any]) -> str:
+def methods(record: Record) -> str:
     settings, periods = record["settings"], record["periods"]
     sizes = [
         f"“{p['name']}” ({p['documents']:,} documents, {p['words']:,} words)"
@@ -48,7 +47,7 @@ def methods(record: dict[str, Any]) -> str:
         f"two sets of {'texts' if 'words' in periods[0] else 'vectors'}, {' and '.join(sizes)},"
     )
     if len(periods) > 2:
-        documents, words = (sum(p[key] for p in periods) for key in ("documents", "words"))
+        documents, words = (sum(p["documents"] for p in periods), sum(p["words"] for p in periods))
         compared = f"{len(periods)} periods, from {periods[0]['name']} to {periods[-1]['name']} "
         compared += f"({documents:,} documents, {words:,} words)"
     lemmatised = "lemma" in (record["wording"]["unit"] or "") or record["wording"]["lemmatize"]
@@ -66,7 +65,7 @@ def methods(record: dict[str, Any]) -> str:
     return f"{opening} {describe(record)}"
 
 
-def _calibrated(record: dict[str, Any]) -> str:
+def _calibrated(record: Record) -> str:
     settings, method = record["settings"], record["method"]
     windows = ", ".join(map(str, sorted(set(method["windows"]))))
     units = f"values of “{settings['block_by']}”" if settings["block_by"] else "documents"
@@ -91,7 +90,7 @@ def _calibrated(record: dict[str, Any]) -> str:
     )
 
 
-def _contextual(record: dict[str, Any]) -> str:
+def _contextual(record: Record) -> str:
     settings, method = record["settings"], record["method"]
     return (
         f"We embedded about {settings['uses']} uses of each word from each period, where it had so "
@@ -105,7 +104,7 @@ def _contextual(record: dict[str, Any]) -> str:
     )
 
 
-def _papers(record: dict[str, Any]) -> str:
+def _papers(record: Record) -> str:
     name, method = record["settings"]["method"], record["method"]
     if name == "random":
         return "Each word got a uniform random score."

@@ -24,7 +24,7 @@ templates.filters |= {
     "percent": phrasing.percent,
     "trend": phrasing.trend,
     "sides": phrasing.sides,
-    "credit": phrasing.credit,
+    "credit": lambda example: example.get("citation", phrasing.credit(example)),
     "figures": phrasing.figures,
     "thousands": "{:,}".format,
     # Right-to-left words in quotation marks would otherwise swap places in a sentence.

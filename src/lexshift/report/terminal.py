@@ -31,14 +31,14 @@ def explanation_parts(found: dict[str, Any]) -> Group:
     if grid.rows:
         section("Neighbours", grid)
     if found["senses"]:
-        names = found["old"], found["new"]
+        shown = [side for side in ("old", "new") if found[side]]  # An index may have one period.
+        names = tuple(found[side] for side in shown)
         table = table_of("", "typical context", *names, "trend", numbers=names)
         for number, sense in enumerate(found["senses"], 1):
             cells = (
                 number,
                 ", ".join(sense["labels"]),
-                percent(sense["share_old"]),
-                percent(sense["share_new"]),
+                *(percent(sense[f"share_{side}"]) for side in shown),
             )
             table.add_row(
                 *map(plain, cells), plain(trend(sense, found), _TRENDS.get(sense["trend"], ""))

@@ -13,11 +13,10 @@ _UNSAFE = r'[\x00-\x1f<>:"/\\|?*%.]'  # in a folder's name
 def write_usages(
     lines: dict[str, pl.DataFrame],
     names: list[str],
-    count: int,
     folder: str | os.PathLike,
     overwrite: bool,
 ) -> None:
-    """Write `count` lines of each word and period as `data/WORD/uses.csv`, for annotation."""
+    """Write each word's lines as `data/WORD/uses.csv`, for annotation."""
     files = {
         word: f"data/{re.sub(_UNSAFE, lambda bad: f'%{ord(bad[0]):02X}', word)}/uses.csv"
         for word in lines
@@ -25,7 +24,7 @@ def write_usages(
     with staged(folder, files.values(), overwrite) as draft:
         for word, uses in lines.items():
             (path := draft / files[word]).parent.mkdir(parents=True)
-            uses = uses.filter(pl.int_range(pl.len()).shuffle(0).over("period") < count)
+            uses = uses.sort(pl.col("period").cast(pl.Enum(names)), maintain_order=True)
             table = _usages(uses, word, names).with_columns(
                 pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
             )
@@ -43,7 +42,9 @@ def _usages(uses: pl.DataFrame, word: str, names: list[str]) -> pl.DataFrame:
         grouping=pl.col("period").replace_strict(
             names, range(1, len(names) + 1), return_dtype=pl.Int64
         ),
-        identifier=pl.format("{}-{}", pl.lit(word), pl.int_range(1, pl.len() + 1)),
+        identifier=pl.format(
+            "{}-{}", pl.lit(word), pl.coalesce("id", pl.int_range(1, pl.len() + 1))
+        ),
         description="source",
         context=context,
         indexes_target_token=pl.format("{}:{}", start, start + pl.col("word").str.len_chars()),

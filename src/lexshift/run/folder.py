@@ -1,10 +1,8 @@
 """The run folder."""
 
-import io
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,40 +10,31 @@ import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.io.output import write_spreadsheet
+from lexshift.io.parts import PARSERS, Parts, reporting_damage, write_part
+from lexshift.run import format_1
+from lexshift.schema import FORMAT, INDEX_PARTS, PARTS, Record, checked_record
 
-FORMAT = 1
-_TABLES = (
-    "table words stretches neighbours cuts paths documents sentences text pieces phrases "
-    "contexts metric embeddings"
-)
-_PARTS = {name: f"data/{name}.parquet" for name in _TABLES.split()} | {
-    "explanations": "data/explanations.json",
-    "old": "vectors/old.bin",
-    "new": "vectors/new.bin",
-}
 FILES = (
     "changes.csv",
     "timeline.csv",
+    "words.csv",
     "report.html",
     "answers/binary.txt",
     "answers/graded.txt",
-    *_PARTS.values(),
+    *dict.fromkeys([*PARTS.values(), *format_1.FILES.values()]),
     "run.json",
 )
 
 
-def write_parts(parts: Mapping[str, Any], folder: Path) -> list[str]:
-    """Write tables, explanations and vectors into an empty folder. Returns the files' names."""
-    for name, part in parts.items():
-        (path := folder / _PARTS[name]).parent.mkdir(exist_ok=True)
-        if path.suffix == ".parquet":
-            with path.open("wb") as out:
-                part.write_parquet(out, compression_level=1, statistics=False)
-        elif path.suffix == ".json":
-            path.write_text(json.dumps(part, ensure_ascii=False), "utf-8")
+def write_parts(parts: Mapping[str, Any], record: Record, folder: Path) -> list[str]:
+    """Write a run's parts into an empty folder. Returns the files' names."""
+    names = [n for n in parts if n not in INDEX_PARTS or record["index"]["kept"] != "cache"]
+    for name in names:
+        if (path := folder / PARTS[name]).suffix == ".bin":
+            parts[name].save(path)
         else:
-            part.save(path)
-    return [_PARTS[name] for name in parts]
+            write_part(parts[name], path)
+    return [PARTS[name] for name in names]
 
 
 def write_changes(table: pl.DataFrame, folder: Path) -> None:
@@ -64,68 +53,47 @@ def write_changes(table: pl.DataFrame, folder: Path) -> None:
         (folder / f"answers/{name}.txt").write_bytes(lines.encode())
 
 
-def write_record(record: dict[str, Any], folder: Path) -> None:
+def write_record(record: Mapping[str, Any], folder: Path) -> None:
     text = json.dumps({"format": FORMAT, **record}, indent=2, ensure_ascii=False, default=str)
     (folder / "run.json").write_text(text + "\n", "utf-8")
 
 
-class Saved(Mapping[str, Any]):
-    """A saved run's parts. They are read at once, so the folder may change, and parsed on use."""
-
-    def __init__(self, folder: str | os.PathLike) -> None:
-        self._folder = folder = Path(folder).expanduser()
-        if not (folder / "run.json").is_file():
-            raise LexshiftError(
-                f"{folder} is not a finished run: it has no run.json. Check the path."
-            )
-        with self._reading("run.json"):
-            self.record = json.loads((folder / "run.json").read_text("utf-8"))
-            newer, command = self.record.pop("format") > FORMAT, self.record.get("command")
-            files = self.record.pop("files", None) or [f for f in FILES if (folder / f).exists()]
-        if newer:
-            raise LexshiftError(
-                f"{folder} was written by a newer lexshift. Upgrade lexshift to open it."
-            )
-        if command not in ("compare", "timeline"):
-            raise LexshiftError(
-                f"{folder} is a {command} run, with no table of words. Give another run."
-            )
-        self._parts: dict[str, Any] = {}
-        for name, file in _PARTS.items():
-            if file in files or name == "table":
-                with self._reading(file):
-                    self._parts[name] = (folder / file).read_bytes()
-
-    def __getitem__(self, name: str) -> Any:
-        if isinstance(data := self._parts[name], bytes):
-            with self._reading(file := _PARTS[name]):
-                self._parts[name] = _parsed(data, file)
-        return self._parts[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._parts
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._parts)
-
-    def __len__(self) -> int:
-        return len(self._parts)
-
-    @contextmanager
-    def _reading(self, file: str) -> Iterator[None]:
-        damage = OSError, EOFError, ValueError, LookupError, TypeError, AttributeError
-        try:
-            yield
-        except (*damage, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-            cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-            raise LexshiftError(
-                f"{self._folder / file} is damaged ({cause}). Restore it, or make the run again."
-            ) from None
+def read_run(folder: str | os.PathLike) -> tuple[Record, Mapping[str, Any]]:
+    """A saved run's record and its parts, in today's format."""
+    folder = Path(folder).expanduser()
+    if not (folder / "run.json").is_file():
+        raise LexshiftError(f"{folder} is not a finished run: it has no run.json. Check the path.")
+    with reporting_damage(folder / "run.json"):
+        record = json.loads((folder / "run.json").read_text("utf-8"))
+        version, files = int(record.pop("format")), record.pop("files", ())
+    if version > FORMAT:
+        raise LexshiftError(
+            f"{folder} was written by a newer lexshift. Upgrade lexshift to open it."
+        )
+    if record.get("command") == "stability":
+        raise LexshiftError(
+            f"{folder} is a stability run, with no table of words. Give another run."
+        )
+    with reporting_damage(folder / "run.json"):
+        record = format_1.migrated_record(record, files) if version == 1 else record
+        checked = checked_record(record)
+    known = format_1.FILES if version == 1 else PARTS
+    paths = {
+        name: folder / file for name, file in known.items() if file in files or name == "table"
+    }
+    parts = Parts(paths, {**PARSERS, ".bin": _vectors})
+    if version == 1:
+        return checked, format_1.migrated_parts(parts)
+    for name, offsets in (("text", "text_offsets"), ("postings", "posting_offsets")):
+        if name in parts:
+            end = parts[offsets][-1]
+            with reporting_damage(paths[name]):
+                if parts.size(name) != end:
+                    raise EOFError("it has the wrong length")
+    return checked, parts
 
 
-def _parsed(data: bytes, file: str) -> Any:
-    if file.endswith(".bin"):
-        from lexshift.embeddings.loading import from_bytes  # It imports the readers of archives.
+def _vectors(data: Any) -> Any:
+    from lexshift.embeddings.loading import from_bytes  # It imports the readers of archives.
 
-        return from_bytes(data, file)
-    return pl.read_parquet(io.BytesIO(data)) if file.endswith(".parquet") else json.loads(data)
+    return from_bytes(bytes(data), "It")

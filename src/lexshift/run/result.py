@@ -1,78 +1,147 @@
 """What the API returns."""
 
 import os
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from lexshift.corpus.index import Index
 from lexshift.errors import LexshiftError
-from lexshift.explain.lookup import find_word
+from lexshift.explain.lookup import listed_word, unknown_word, unlisted_row
 from lexshift.io.output import staged, staged_file, write_spreadsheet
 from lexshift.run.durel import write_usages
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.explanation import Explanation
-from lexshift.run.folder import FILES, Saved, write_changes, write_parts, write_record
+from lexshift.run.folder import FILES, read_run, write_changes, write_parts, write_record
+from lexshift.run.indexes import cached_index, rebuilt_index
 from lexshift.run.timeline_table import long_table
+from lexshift.schema import Record
 from lexshift.settings import Tokenization
+from lexshift.usages.query import Query
+from lexshift.usages.quoting import SIDES, lines
+from lexshift.usages.sampling import quota
+from lexshift.usages.uses import counted_uses, find_uses
 
 if TYPE_CHECKING:
     from lexshift.embeddings.word2vec import WordVectors
+    from lexshift.explain.explainer import Explainer
+    from lexshift.usages.static_vectors import ContextModel
 
 STABILITY_FILES = ("stability.csv", "stability.svg", "stability.png", "run.json")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class _Outcome:
     table: pl.DataFrame
-    record: dict[str, Any]  # settings, versions, inputs and periods, as in run.json
+    record: Record  # settings, versions, inputs and periods, as in run.json
 
     @property
     def notes(self) -> list[str]:
         """What a reader of the table should know."""
         return self.record["notes"]
 
+    def __eq__(self, other: object) -> bool:
+        same_run = isinstance(other, type(self)) and self.record == other.record
+        return same_run and self.table.equals(vars(other)["table"])
+
     def __repr__(self) -> str:
         return "\n".join([repr(self.table), *self.notes])
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Result(_Outcome):
-    """A comparison or a timeline. `table` is a Polars frame of words, most changed first."""
+    """A run: a comparison, a timeline or an index.
 
-    _parts: Mapping[str, Any]
+    `table` is a Polars frame of words: the most changed first or, in an index, the commonest.
+    """
+
+    parts: Mapping[str, Any]  # as `lexshift.schema` describes them
+
+    @property
+    def periods(self) -> list[str]:
+        """The names of the periods or groups."""
+        return [period["name"] for period in self.record["periods"]]
 
     @property
     def vectors(self) -> list["WordVectors"]:
-        """The two periods' vectors in one space. A timeline has none."""
-        return [self._parts[name] for name in ("old", "new") if name in self._parts]
+        """The two periods' vectors in one space. A timeline and an index have none."""
+        return [self.parts[name] for name in ("old", "new") if name in self.parts]
 
     @property
     def timeline(self) -> pl.DataFrame | None:
         """For a timeline, a row for each word and period."""
-        return long_table(self.table, self.record, self._parts) if "paths" in self._parts else None
+        return long_table(self.table, self.record, self.parts) if "paths" in self.parts else None
+
+    @cached_property
+    def index(self) -> Index:
+        """The whole text, with its metadata. A run that lacks it says what to do."""
+        if (kept := self.record["index"]["kept"]) in ("run", "cache"):
+            return Index(self._with_text, self._tokenization)
+        if "words" not in self.record["periods"][0]:
+            raise LexshiftError("This run compared vectors, and has no text. Compare the texts.")
+        if kept == "sample":
+            raise LexshiftError(
+                "This run is from an earlier lexshift, which kept only a sample of the text. Make "
+                "it again. With the corpus at hand, a concordance with --full works as it is."
+            )
+        raise LexshiftError(
+            "This run keeps no text. Make it again without --no-text. With the corpus at hand, a "
+            "concordance with --full works as it is."
+        )
+
+    @cached_property
+    def context_model(self) -> "ContextModel":
+        """What turns a use into a vector."""
+        from lexshift.usages.static_vectors import ContextModel  # Numba is slow to import.
+
+        words = len(self.index.vocabulary)
+        if "metric" not in self.parts:
+            raise LexshiftError(
+                "This run's method trained no vectors. Use a run of the default method, or of "
+                "`lexshift index`."
+            )
+        return ContextModel.of_run(self.parts, words)
+
+    def uses(self, word: str, vectors: bool = False) -> pl.DataFrame:
+        """Every use of a word or a phrase, listed or not, in the order of the corpus.
+
+        The columns are `id`, `document`, `period`, `source`, `date`, `copy`, the documents'
+        metadata, and the sentence as written: `left`, `word` and `right`. `vectors` adds each
+        use's `vector`, from which its period's average use has been subtracted.
+        """
+        uses = find_uses(self.index, Query.typed(self.index, self._listed(word) or word))
+        found = lines(uses, self.periods)
+        if vectors:
+            return found.with_columns(vector=self.context_model.embed(uses.tokens, uses.rows))
+        return found
 
     def explain(self, word: str) -> Explanation:
-        """A word's neighbours, senses and most telling sentences."""
-        rows = self.table.filter(word=(word := self._find(word)))
-        if found := self._parts.get("explanations", {}).get(word):
+        """A word's or a phrase's neighbours, senses and most telling sentences."""
+        listed = self._listed(word)
+        if found := self.parts.get("explanations", {}).get(listed):
             return Explanation(**found)
-        from lexshift.explain.explainer import Explainer  # Numba is slow to import.
-
-        return Explanation(**next(iter(Explainer(rows, self.record, self._parts))))
+        if listed and "verdict" in self.table:
+            rows = self.table.filter(word=listed)
+        elif self.record["index"]["kept"] in ("run", "cache"):
+            rows = unlisted_row(listed or word, self.index, self.table, len(self.periods))
+        else:
+            raise unknown_word(word, self.table, self._tokenization, self.parts["words"])
+        return Explanation(**next(self._explainer.of(rows)))
 
     def concordance(self, word: str, full: bool = False, corpora: Any = ()) -> pl.DataFrame:
         """A line for each use in the run's sample or, with `full`, in the corpus.
 
-        `corpora` says where the corpus is now, if it has moved or was a data frame.
+        A run without an index reads the corpus again for that. `corpora` says where it is now,
+        if it has moved or was a data frame.
         """
-        from lexshift.run.concordance import from_corpus, from_sample
-
-        corpora = corpora if isinstance(corpora, list | tuple) else [corpora]
-        if full or corpora:
-            return from_corpus(self._find(word, unlisted=True), self.record, corpora)
-        return from_sample(self._find(word), self.record, self._parts)
+        found = self._lines(word, full, corpora if isinstance(corpora, list | tuple) else [corpora])
+        first = "period", "source", "date", *SIDES
+        by_period = pl.col("period").cast(pl.Enum(self.periods))
+        return found.select(*first, pl.exclude(first)).sort(by_period, maintain_order=True)
 
     def export_uses(
         self,
@@ -82,19 +151,23 @@ class Result(_Outcome):
         overwrite: bool = False,
     ) -> None:
         """Write `count` uses of each word from each period, in the layout that DURel annotates."""
-        lines = {word: self.concordance(word) for word in map(self._find, words)}
-        write_usages(
-            lines, [period["name"] for period in self.record["periods"]], count, folder, overwrite
-        )
+        index, found = self._any_index, {}
+        find = counted_uses if self.record["index"]["kept"] == "sample" else find_uses
+        for query in (self._query(word, index) for word in words):
+            found[query.word] = lines(find(index, query).sample(count), self.periods)
+        write_usages(found, self.periods, folder, overwrite)
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
         with staged(folder, FILES, overwrite) as draft:
-            write_changes(self.table, draft)
+            if "verdict" in self.table:
+                write_changes(self.table, draft)
+                self.write_report(draft / "report.html")
+            else:
+                write_spreadsheet(self.table, draft / "words.csv")
             if (timeline := self.timeline) is not None:
                 write_spreadsheet(timeline, draft / "timeline.csv")
-            self.write_report(draft / "report.html")
-            files = write_parts({**self._parts, "table": self.table}, draft)
-            write_record(self.record | {"files": files}, draft)
+            files = write_parts({**self.parts, "table": self.table}, self.record, draft)
+            write_record({**self.record, "files": files}, draft)
 
     def write_report(
         self, path: str | os.PathLike, words: Sequence[str] = (), overwrite: bool = False
@@ -102,25 +175,73 @@ class Result(_Outcome):
         """Write the report alone, with a page for each of `words` too."""
         from lexshift.report.page import write_report
 
+        self._check_compared("report")
         more = {found.word: found.to_dict() for found in map(self.explain, words)}
-        explained = self._parts.get("explanations", {}) | more
+        explained = self.parts.get("explanations", {}) | more
         with staged_file(path, overwrite) as draft:
             write_report(self.table, self.record, explained, draft)
 
-    def _find(self, typed: str, unlisted: bool = False) -> str:
-        if "words" not in self._parts:
-            raise LexshiftError("This run keeps nothing to explain words with. Make it again.")
-        tokenization = Tokenization(**self.record["wording"])
-        return find_word(typed, self.table, tokenization, self._parts["words"], unlisted)
+    def evaluate(self, binary: Gold | None = None, graded: Gold | None = None) -> dict[str, Any]:
+        """Measure the run against gold files, or dictionaries from word to value."""
+        self._check_compared("evaluate")
+        return evaluate(self.table, self._tokenization, binary, graded)
 
     def _repr_html_(self) -> str:
         from lexshift.report.notebook import result_html
 
+        if "verdict" not in self.table:
+            return self.table._repr_html_()
         return result_html(self.table, self.record)
 
-    def evaluate(self, binary: Gold | None = None, graded: Gold | None = None) -> dict[str, Any]:
-        """Measure the run against gold files, or dictionaries from word to value."""
-        return evaluate(self.table, Tokenization(**self.record["wording"]), binary, graded)
+    def _check_compared(self, wanted: str) -> None:
+        if "verdict" not in self.table:
+            raise LexshiftError(
+                f"An index has no verdicts to {wanted}. Make a run with `compare` or `timeline`."
+            )
+
+    def _lines(self, word: str, full: bool, corpora: Sequence[Any]) -> pl.DataFrame:
+        if not full and not corpora:
+            index, most = self._any_index, quota(len(self.periods))
+            return lines(counted_uses(index, self._query(word, index), most), self.periods)
+        if corpora or self.record["index"]["kept"] in ("sample", "nowhere"):
+            index = Index(rebuilt_index(self.record, self.parts, corpora), self._tokenization)
+        else:
+            index = self.index
+        return lines(find_uses(index, self._query(word, index)), self.periods)
+
+    def _listed(self, typed: str) -> str | None:
+        return listed_word(typed, self.table, self._tokenization, self.parts["words"])
+
+    def _query(self, typed: str, index: Index) -> Query:
+        """A word that neither the table nor the corpus has is an error."""
+        listed = self._listed(typed)
+        if not (query := Query.typed(index, listed or typed)).patterns and not listed:
+            raise unknown_word(typed, self.table, self._tokenization)
+        return query
+
+    @cached_property
+    def _tokenization(self) -> Tokenization:
+        return Tokenization(**self.record["wording"])
+
+    @cached_property
+    def _with_text(self) -> Mapping[str, Any]:
+        """The parts, with the index that the cache keeps for them."""
+        if self.record["index"]["kept"] != "cache" or "text" in self.parts:
+            return self.parts
+        found = cached_index(self.record) or rebuilt_index(self.record, self.parts, ())
+        return ChainMap(self.parts, found)  # type: ignore[arg-type]
+
+    @property
+    def _any_index(self) -> Index:
+        """The index, if only of a sample."""
+        sampled = self.record["index"]["kept"] == "sample"
+        return Index(self.parts, self._tokenization) if sampled else self.index
+
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from lexshift.explain.explainer import Explainer  # Numba is slow to import.
+
+        return Explainer(self.record, self._with_text)
 
 
 class Stability(_Outcome):
@@ -137,5 +258,5 @@ class Stability(_Outcome):
 
 def load(folder: str | os.PathLike) -> Result:
     """Open a saved run."""
-    saved = Saved(folder)
-    return Result(saved["table"], saved.record, saved)
+    record, parts = read_run(folder)
+    return Result(parts["table"], record, parts)

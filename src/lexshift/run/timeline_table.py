@@ -5,10 +5,10 @@ from typing import Any
 
 import polars as pl
 
+from lexshift.schema import Record
 
-def long_table(
-    table: pl.DataFrame, record: dict[str, Any], parts: Mapping[str, Any]
-) -> pl.DataFrame:
+
+def long_table(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> pl.DataFrame:
     """A row for each of the table's words and each period."""
     periods = pl.DataFrame(record["periods"]).with_row_index("period").cast({"period": pl.Int64})
     words = parts["words"].select("word", "id", "counts")

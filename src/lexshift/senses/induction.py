@@ -9,13 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexshift.stats.geometry import unit
-from lexshift.usages.static_vectors import DOCUMENT_CORRELATION
+from lexshift.stats.two_sample import two_sample
+from lexshift.usages.sampling import USE
+from lexshift.usages.static_vectors import DOCUMENT_CORRELATION, bundle_up
 
 _MOST, _USES_EACH = 6, 10  # groups before merging, and the uses that each needs
 _SOFTNESS = 0.8  # on the log-likelihoods, which come out too sure
 _SAME, _SAME_IF_ALIKE = 0.3, 0.7  # distances that merge groups; alike ones have the same trend
 _TREND, _SMALLEST = 3.5, 0.08
-_EVIDENCE = 3.5  # standard deviations by which the sides must differ before any trend is named
+_BUNDLES = 48  # of documents on each side, as in the test of the verdict
+_EVIDENCE = 3.0  # standard deviations by which the sides must differ before any trend is named
 _RARE, _ESTABLISHED, _FOLD, _DISTINCT, _SHIFT = 0.1, 0.15, 4, 0.6, 0.15
 
 
@@ -112,14 +115,13 @@ class _Uses:
         return members
 
     def evidence(self) -> float:
-        """A z-score for whether uses are more alike within a side than across."""
-        labels = (self.later - self.weights @ self.later / self.weights.sum()) * self.weights
-        centred = self.vectors - self.weights @ self.vectors / self.weights.sum()
-        sums = self.by_document(centred * labels[:, None])
-        # The sum and the sum of squares of different documents' products, without forming them.
-        own = (sums**2).sum(axis=1)
-        squares = max(((sums.T @ sums) ** 2).sum() - own @ own, 0)
-        return ((sums.sum(axis=0) ** 2).sum() - own.sum()) / np.sqrt(2 * squares + 1e-12)
+        """The two-sample test's z-score for a difference between the sides."""
+        rows = np.zeros(len(self._order), USE)
+        rows["group"], rows["period"] = self._homes[self._order], self.later[self._order]
+        sums = np.zeros((1, 2, _BUNDLES, self.vectors.shape[1]), np.float32)
+        weights = np.zeros(sums.shape[:3], np.float32)
+        bundle_up(self.vectors[self._order], rows, sums[0], weights[0])
+        return two_sample(sums, weights)[0, 0]
 
 
 def group_uses(

@@ -1,5 +1,6 @@
 """What a run keeps and shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -11,7 +12,11 @@ class Storage(Settings):
     """What the run keeps"""
 
     no_text: bool = setting(False, "Keep no quotations, for a corpus that may not be shared.")
+    cite: str | Sequence[str] | None = setting(
+        None, "Columns that the report may credit quotations to, as in author,title."
+    )
 
 
 class StorageKeywords(TypedDict, total=False):
     no_text: bool
+    cite: str | Sequence[str] | None

@@ -1,47 +1,107 @@
-"""Quoting a use: the text before it, the word as written, and the text after."""
+"""Quoting uses: the text before each, the word as written, and the text after."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache
 
 import numpy as np
+import polars as pl
 
-from lexshift.usages.excerpt import Excerpt
+from lexshift.corpus.documents import DATE, DOCUMENT, FIRST, PERIOD, SOURCE, YEAR
+from lexshift.stats.ranges import spread_out
+from lexshift.usages.uses import Uses
 
 _BARE = re.compile(r"^\W*(.+?)[\s!-/:-@\[-`{-~¡«»¿،؛؟।\u2010-\u205e\u3001-\u3011]*$")
 
 
-class Traced:
-    """An excerpt's tokens, each of which knows the pieces that it came from."""
+def quotes(uses: Uses, reach: int | None = None, cut: str = "…") -> list[tuple[str, str, str]]:
+    """Each use in its sentence. Where that has more than `reach` pieces a side, `cut` marks it."""
+    excerpt, word = uses.excerpt, uses.query.word
+    homes = np.searchsorted(excerpt.sentences, uses.rows["sentence"])
+    start, end = excerpt.bounds[homes], excerpt.bounds[homes + 1]
+    first, last = excerpt.origins[uses.spans].T
+    low, high = start, end
+    if reach is not None:
+        low, high = np.maximum(start, first - reach), np.minimum(end, last + 1 + reach)
+    forms = uses.index.pieces["form"].gather(excerpt.pieces[spread_out(low, high - low)])
+    text = forms.str.join(" ").item()
+    # Where each of those pieces starts in `text`, and where each quotation's first piece is.
+    starts = np.append(0, np.cumsum(forms.str.len_chars().to_numpy() + 1, dtype=np.int64))
+    shift = np.cumsum(high - low) - high
+    marks = np.column_stack([low, first, last + 1, high]) + shift[:, None]
+    # A piece may hold several words, as in `l'anno`, and even the same one twice.
+    opening = np.searchsorted(excerpt.origins, first)
+    shared = (opening < uses.spans[:, 0]) | (
+        np.searchsorted(excerpt.origins, last, "right") > uses.spans[:, 1] + 1
+    )
+    turns = np.full(len(uses), -1)
+    for use in np.flatnonzero(shared):
+        place = uses.spans[use, 0]
+        turns[use] = np.sum(excerpt.tokens[opening[use] : place] == excerpt.tokens[place])
 
-    def __init__(self, text: Excerpt) -> None:
-        self._text = text
-        self.tokens, self.offsets, self._origins = text.spelling.trace(text.pieces, text.bounds)
+    @cache
+    def span(piece: str, turn: int) -> tuple[int, int]:
+        inside = list(re.finditer(re.escape(word), piece, re.IGNORECASE)) if turn >= 0 else []
+        return (
+            inside[turn].span() if 0 <= turn < len(inside) else next(_BARE.finditer(piece)).span(1)
+        )
 
-    def quotes(self, rows: np.ndarray, word: str, reach: int) -> Iterator[tuple[str, str, str]]:
-        """`rows` count places and sentences within the excerpt. `reach` is in pieces."""
-        written = re.compile(re.escape(word), re.IGNORECASE)
-        for row in rows:
-            start, end = self._text.bounds[row["sentence"] : row["sentence"] + 2]
-            first, last = self._origins[row["place"]]
-            low, high = max(start, first - reach), min(end, last + 1 + reach)
-            forms = self._forms[self._text.pieces[low:high]].tolist()
-            forms = ["…"] * int(low > start) + forms + ["…"] * int(high < end)
-            first, last = (n - low + (low > start) for n in (first, last + 1))
-            piece = " ".join(forms[first:last])
-            # A piece may hold several words, as in `l'anno`.
-            inside = self._shares_piece(row["place"]) and written.search(piece)
-            a, b = inside.span() if inside else next(_BARE.finditer(piece)).span(1)
-            yield (
-                " ".join([*forms[:first], piece[:a]]),
-                piece[a:b],
-                " ".join([piece[b:], *forms[last:]]),
-            )
+    found = []
+    for (a, b, c, d), turn in zip(starts[marks].tolist(), turns.tolist(), strict=True):
+        opens, closes = span(text[b : c - 1], turn)
+        found.append((text[a : b + opens], text[b + opens : b + closes], text[b + closes : d - 1]))
+    for use in np.flatnonzero((low > start) | (high < end)) if cut else ():
+        left, form, right = found[use]
+        cuts = int(low[use] > start[use]), int(high[use] < end[use])
+        found[use] = f"{cut} " * cuts[0] + left, form, right + f" {cut}" * cuts[1]
+    return found
 
-    def _shares_piece(self, place: int) -> bool:
-        near = self._origins[max(place - 1, 0) : place + 2]
-        return bool((near[1:, 0] == near[:-1, 1]).any())
 
-    @cached_property
-    def _forms(self) -> np.ndarray:
-        return self._text.spelling.pieces["form"].to_numpy()
+def use_ids(uses: Uses) -> pl.Series:
+    """As `d12s3w7`: the document, its sentence and that one's word, each counted from 1.
+
+    An id is the same in every run of the same corpus, whatever its periods.
+    """
+    about, excerpt = uses.index.documents.select(DOCUMENT, FIRST)[uses.documents], uses.excerpt
+    starts = excerpt.offsets[np.searchsorted(excerpt.sentences, uses.rows["sentence"])]
+    sentence = pl.Series(uses.rows["sentence"]) - pl.col(FIRST) + 1
+    word = pl.Series(uses.spans[:, 0] - starts + 1)
+    return about.select(id=pl.format("d{}s{}w{}", DOCUMENT, sentence, word)).to_series()
+
+
+def lines(uses: Uses, periods: list[str]) -> pl.DataFrame:
+    """A row for each use: its `id`, `document`, `period`, `source`, `date` and `copy`, the
+    document's metadata, and `left`, `word` and `right`. `periods` are their names.
+    """
+    documents = uses.index.documents
+    about = documents.select(document=DOCUMENT, period=PERIOD, source=SOURCE, date=DATE)
+    about = about[uses.documents].with_columns(
+        pl.Series("period", periods).gather(uses.rows["period"]), copy=uses.copies
+    )
+    sides = zip(*quotes(uses), strict=True) if len(uses) else ((), (), ())
+    text = [pl.Series(name, side, pl.String) for name, side in zip(SIDES, sides, strict=True)]
+    described = metadata(documents)
+    columns = described[uses.documents] if described.width else ()
+    return pl.DataFrame([use_ids(uses), *about, *columns, *text])
+
+
+SIDES = ("left", "word", "right")
+_OWN = {"id", "document", "period", "source", "date", "copy", "vector", "sense", *SIDES}
+
+
+def metadata(documents: pl.DataFrame) -> pl.DataFrame:
+    """The user's columns, and the `year`. Whole numbers are numbers again.
+
+    A column that is named like one of a concordance's own gets `document_` before its name.
+    """
+    columns = {cells.name: cells for cells in documents if not cells.name.startswith("@")}
+    if "date" in columns and columns["date"].equals(documents[DATE]):
+        del columns["date"]
+    if "year" not in columns and documents[YEAR].count():
+        columns["year"] = documents[YEAR]
+    found = {}
+    for name, cells in columns.items():
+        numbers = cells.cast(pl.Int64, strict=False)
+        while name in _OWN or (name in columns and columns[name] is not cells):
+            name = f"document_{name}"
+        found[name] = numbers if numbers.cast(pl.String).equals(cells) else cells
+    return pl.DataFrame(found)

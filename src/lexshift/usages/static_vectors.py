@@ -3,24 +3,26 @@
 All periods share one space of context words, so these vectors need no alignment.
 """
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import scipy.linalg
+import polars as pl
 from numpy import float32, uint64
 
 from lexshift.embeddings.space import Space
 from lexshift.jit import kernel
 from lexshift.stats.geometry import unit, weighted_mean
 from lexshift.usages import sampling
-from lexshift.usages.sampling import Uses
+from lexshift.usages.scanning import Samples
 
 VIEWS = 3  # the two words before, the two after, and the ten on either side
 _REACH = 10
 _COMMON = 3e-3  # a context word with this share of the text counts half
 DOCUMENT_CORRELATION = 0.2  # the assumed correlation between two uses in one document
-_KEPT_AXES = 128
+_KEPT_AXES = 128  # of 300; the others are mostly noise
+_STEP = 1e-4  # of a stored context vector, whose values 16 bits then hold
 
 
 def context_vectors(space: Space, counts: np.ndarray) -> np.ndarray:
@@ -92,7 +94,12 @@ def bundle_up(vectors: np.ndarray, rows: np.ndarray, sums: np.ndarray, weights: 
 
 
 def bundles(
-    tokens: np.ndarray, uses: Uses, words: np.ndarray, contexts: np.ndarray, periods: int, most: int
+    tokens: np.ndarray,
+    uses: Samples,
+    words: np.ndarray,
+    contexts: np.ndarray,
+    periods: int,
+    most: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weighted sums of use vectors [word, period, bundle, axis], and their weights.
 
@@ -117,6 +124,24 @@ class ContextModel(NamedTuple):
     def embed(self, tokens: np.ndarray, rows: np.ndarray) -> np.ndarray:
         vectors = use_vectors(tokens, rows, self.contexts)
         return vectors @ self.projection - self.centres[rows["period"]]
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """The parts `contexts` and `metric` of a run."""
+        ids = np.flatnonzero(self.contexts.any(axis=1))
+        vectors = np.rint(self.contexts[ids] / _STEP).astype(np.int16)
+        axes = {"projection": self.projection.T.copy(), "centres": self.centres.T.copy()}
+        return {
+            "contexts": pl.DataFrame({"id": ids, "vector": vectors}),
+            "metric": pl.DataFrame(axes),
+        }
+
+    @classmethod
+    def of_run(cls, parts: Mapping[str, Any], words: int) -> "ContextModel":
+        """`words` is the size of the vocabulary. The id after its last has a vector of zeros."""
+        vectors = parts["contexts"]["vector"].to_numpy()
+        contexts = np.zeros((words + 1, vectors.shape[1]), float32)
+        contexts[parts["contexts"]["id"].to_numpy()] = vectors * float32(_STEP)
+        return cls(contexts, *(parts["metric"][c].to_numpy().T for c in ("projection", "centres")))
 
     def save(self, folder: Path) -> None:
         for name, array in self._asdict().items():
@@ -154,11 +179,13 @@ class Metric:
 
     def solve(self) -> tuple[np.ndarray, np.ndarray]:
         """The projection, and each period's centre after it."""
+        from scipy.linalg import eigh  # Slow to import, and no use to a saved run.
+
         halves, noise = np.concatenate(self._halves), self._noise[0].astype(np.float64)
         halves -= halves.mean(axis=0)
         signal = halves[:, 0].T @ halves[:, 1]
         noise += np.eye(len(noise)) * (1e-4 * noise.diagonal().mean() + 1e-12)
-        ratios, axes = scipy.linalg.eigh(signal + signal.T, noise)
+        ratios, axes = eigh(signal + signal.T, noise)
         projection = (axes * np.maximum(ratios, 0) ** 0.4)[:, -_KEPT_AXES:]
         projection = (projection / (np.abs(projection).max() or 1)).astype(float32)
         return projection, np.concatenate(self._means).mean(axis=0) @ projection

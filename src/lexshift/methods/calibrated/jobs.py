@@ -12,22 +12,20 @@ from lexshift.embeddings.space import Space
 from lexshift.execution.job import Job, Tick
 from lexshift.methods.calibrated.change_points import follow
 from lexshift.stats.two_sample import STATISTICS, two_sample
-from lexshift.usages.sampling import Uses, sample_uses
+from lexshift.usages.sampling import quota
+from lexshift.usages.scanning import Samples, sample_uses
 from lexshift.usages.static_vectors import ContextModel, Metric, bundles, context_vectors
 
-_USES = 600  # of a word in each of two periods
 _BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
 _BATCH = 32  # words
 _PART = 3_000_000  # uses in one job
 _USE_COST = 25_000  # testing a use takes as long as training on about 17 words
 
 
-def _quota(periods: Sequence[Subcorpus]) -> int:
-    return max(2 * _USES // len(periods), _USES // 4)
-
-
 def _sampled(periods: Sequence[Subcorpus], ids: np.ndarray) -> np.ndarray:
-    return np.sum([np.minimum(period.counts[ids], _quota(periods)) for period in periods], axis=0)
+    return np.sum(
+        [np.minimum(period.counts[ids], quota(len(periods))) for period in periods], axis=0
+    )
 
 
 def testing_cost(periods: Sequence[Subcorpus], ids: np.ndarray) -> float:
@@ -54,8 +52,8 @@ class _OverUses(Job):
         periods = [(period.key, period.grouping) for period in self.periods]
         return periods, self.ids.tolist(), self.source.name
 
-    def _uses(self) -> Uses:
-        return sample_uses(self.periods, self.ids, _quota(self.periods))
+    def _uses(self) -> Samples:
+        return sample_uses(self.periods, self.ids, quota(len(self.periods)))
 
     def _batches(self, contexts: np.ndarray, tick: Tick) -> Iterator[tuple[np.ndarray, ...]]:
         """Rows of `ids` with their bundles. A word's padding depends on that word alone."""

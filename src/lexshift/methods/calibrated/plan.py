@@ -56,6 +56,13 @@ def plan_training(texts: Sequence[Subcorpus], options: Options) -> Plan:
     return Plan(periods, pairs, job(pool, 5, epochs(pool.words)))
 
 
+def plan_index(texts: Sequence[Subcorpus], options: Options) -> Train:
+    """The one model of an index. It serves no test of drift, so a large text needs one pass."""
+    pool, given = _at_most(Subcorpus.joined(texts), _LARGEST_POOL), options[Training]
+    epochs = given.epochs or min(max(round(_PAIR_WORK / pool.words), 1), 12)
+    return Train(pool, replace(given, epochs=epochs, seed=seed_for(options)))
+
+
 def _at_most(text: Subcorpus, words: float) -> Subcorpus:
     """Evenly spaced sentences that hold about this many words."""
     if text.words <= words:

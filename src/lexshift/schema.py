@@ -1,0 +1,96 @@
+"""Format 2 of the run folder: what run.json holds, and which file holds each other part."""
+
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict  # Before Python 3.12, pydantic takes no other.
+
+FORMAT = 2
+Command = Literal["compare", "timeline", "index", "stability"]
+
+
+class Input(TypedDict):
+    """One corpus, or one set of vectors."""
+
+    name: str
+    path: str | None  # None for an object in Python
+    formats: dict[str, int]  # the number of files in each
+    fingerprint: str  # a SHA-256 of its text and its own metadata
+
+
+class Period(TypedDict):
+    """A period or a group. Vectors that were trained elsewhere have only a name and a number."""
+
+    name: str
+    documents: NotRequired[int]
+    groups: NotRequired[int]  # independent witnesses
+    sentences: NotRequired[int]
+    words: NotRequired[int]
+    vectors: NotRequired[int]
+    thin: NotRequired[bool]
+
+
+class IndexPlace(TypedDict):
+    """`sample` is an index of some sentences only, which is all that format 1 kept."""
+
+    kept: Literal["run", "cache", "sample", "nowhere"]
+    path: NotRequired[str]  # its folder in the cache
+
+
+class Record(TypedDict):
+    """run.json, apart from `format` and `files`."""
+
+    command: Command
+    settings: dict[str, Any]  # by keyword
+    versions: dict[str, str]
+    inputs: list[Input]
+    lists: dict[str, str | None]  # the paths of the targets, the metadata and other lists
+    fingerprints: dict[str, str]  # a SHA-256 of each such list, and of the `design` that resulted
+    wording: dict[str, Any]  # the `Tokenization`, with each file replaced by what it said
+    periods: list[Period]
+    method: dict[str, Any]  # what the method chose or found
+    index: IndexPlace
+    notes: list[str]
+    headlines: list[str]  # those of the notes that open the report
+
+
+INDEX_PARTS = {
+    "text": "index/text.varint",  # rows of `pieces`
+    "text_offsets": "index/text_offsets.npy",  # the byte that each sentence starts at, then the end
+    "postings": "index/postings.varint",  # for each word, the gaps between its sentences
+    "posting_offsets": "index/posting_offsets.npy",
+    "status": "index/status.npy",
+    "priorities": "index/priorities.npy",
+    "pieces": "index/pieces.parquet",
+    "vocabulary": "index/vocabulary.parquet",
+    "phrases": "index/phrases.npy",
+}
+# What --no-text leaves out: the text, the metadata, and what serves only to read them.
+TEXT_PARTS = INDEX_PARTS | {
+    "documents": "data/documents.parquet",
+    "contexts": "data/contexts.parquet",  # each context word's `id` and `vector`
+    "metric": "data/metric.parquet",  # by axis: its `projection`, and each period's `centres`
+    "embeddings": "data/embeddings.parquet",  # from a contextual model: `id`, `use`, `vector`
+}
+PARTS = TEXT_PARTS | {
+    "table": "data/table.parquet",
+    "explanations": "data/explanations.json",
+    "words": "data/words.parquet",  # `word`, `key`, `id`, and `counts` in each bin
+    "bins": "data/bins.parquet",  # `period`, `name`, `words`
+    "neighbours": "data/neighbours.parquet",  # `period`, `id`, and a vector from each model
+    "cuts": "data/cuts.parquet",  # in a timeline: `id`, and the first period after its turn
+    "paths": "data/paths.parquet",  # in a timeline: `id`, `period`, and the distances
+    "old": "vectors/old.bin",
+    "new": "vectors/new.bin",
+}
+
+
+def checked_record(record: Any) -> Record:
+    """Raises a `ValueError` that names the first entry which does not fit `Record`."""
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        TypeAdapter(Record).validate_python(record, strict=True)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}") from None
+    return record
