@@ -37,9 +37,9 @@ def graded(data: Data) -> dict[str, float]:
 
 def rand_indices(result: lexshift.Result, words: list[str], clusters: dict[str, str]) -> np.ndarray:
     """For each word, that of its senses and that of one group."""
-    lexicon, found = Lexicon(result._parts["words"], None), []
+    lexicon, found = Lexicon(result.parts["words"], None), []
     ids = lexicon.ids(pl.Series(words))
-    sample = Sample(result._parts, ids, lexicon.of("cutoffs", ids))
+    sample = Sample(result.parts, ids, lexicon.of("cutoffs", ids))
     for word, uses in zip(ids, sample, strict=True):
         uses, vectors = sample.embedded(uses, word)
         groups = group_uses(vectors, uses["period"] == 1, uses["group"]).members.argmax(axis=1)

@@ -27,7 +27,7 @@ from lexshift.pipeline.comparison import compare_periods, follow_periods
 from lexshift.pipeline.provenance import provenance
 from lexshift.senses.induction import group_uses
 from lexshift.settings import COMPARE, Design, Options, Training
-from lexshift.usages.sampling import sample_uses
+from lexshift.usages.scanning import sample_uses
 from lexshift.usages.static_vectors import ContextModel
 
 
@@ -64,7 +64,7 @@ def planted(data: Data) -> None:
                 scored, ours = result.table.drop_nulls("score"), pl.col("word").is_in(list(shares))
                 rows = pl.concat([scored.filter(ours), scored.filter(~ours).sample(300, seed=seed)])
                 gained += [False] * (len(shares) - len(scored.filter(ours)))
-                for found in Explainer(rows, result.record, result._parts):
+                for found in Explainer(rows, result.record, result.parts):
                     if found["word"] not in shares:
                         false.append(found["kind"] not in ("none", "shifted"))
                         continue
@@ -188,8 +188,8 @@ def clock(data: Data) -> None:
     lexshift.demo(quiet=True, effort="low").save(data.scratch / "warm")  # compiles the kernels
     whole = command("compare", archive, "--split", 1990, "-o", folder)
     result = lexshift.load(folder)
-    leading = result.table.filter(pl.col("word").is_in(list(result._parts["explanations"])))
-    writing = seconds(list, Explainer(leading, result.record, result._parts))
+    leading = result.table.filter(pl.col("word").is_in(list(result.parts["explanations"])))
+    writing = seconds(list, Explainer(leading, result.record, result.parts))
     writing += seconds(result.write_report, data.scratch / "report.html")
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()

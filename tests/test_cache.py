@@ -21,7 +21,7 @@ from lexshift.execution.cache import Cache, cache_folder
 from lexshift.execution.runner import Runner
 from lexshift.settings import Machine, Training
 from lexshift.stats.ranges import spread_out
-from lexshift.usages.sampling import sample_uses
+from lexshift.usages.scanning import sample_uses
 
 SMALL = {"dim": 32, "quiet": True}
 

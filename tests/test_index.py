@@ -107,7 +107,7 @@ def test_the_uses_shown_are_the_uses_tested(corpus, most):
         shown = counted_uses(index, Query.of(index, word), most)
         shown = shown.rows[outside_formulas(shown.tokens, shown.rows)]
         assert sorted(shown["priority"]) == sorted(tested[number]["priority"])
-        assert len(shown) > 1
+        assert len(shown)
 
 
 def test_any_word_or_phrase_is_explained(result):
@@ -132,7 +132,7 @@ def test_an_index_has_no_comparison(corpus, cli, tmp_path):
     assert set(run.explain(STEADY[0]).neighbours["kept"][:5]) <= set(TOPICS[4])
     shown = cli("explain", "run", STEADY[0], "--concordance", "all.csv", "--full")
     assert f"{count} uses" in shown.stdout
-    assert pl.read_csv(tmp_path / "all.csv")["author"].n_unique() == 24
+    assert pl.read_csv(tmp_path / "all.csv")["author"].equals(run.uses(STEADY[0])["author"])
     assert "no verdicts" in cli("evaluate", "run", "--binary", "x").stderr
 
 

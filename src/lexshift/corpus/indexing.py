@@ -156,7 +156,7 @@ def index_parts(
     }
 
 
-@numba.njit(inline="always")
+@numba.njit
 def _put(out: np.ndarray, at: int, number: int) -> int:
     """Write a varint, unless `out` is empty, and return where it ends."""
     shift = 0
@@ -206,7 +206,7 @@ def _post(
                 first = firsts[uint64(piece)]
                 for n in range(first, first + sizes[uint64(piece)]):
                     word = uint64(ids[uint64(n)])
-                    if gap := sentence + 1 - last[word]:
-                        cursors[word] = _put(postings, cursors[word], gap)
+                    if last[word] <= sentence:
+                        cursors[word] = _put(postings, cursors[word], sentence + 1 - last[word])
                         last[word] = sentence + 1
                 piece = 0
