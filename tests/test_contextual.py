@@ -5,6 +5,7 @@ import os
 import shutil
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,9 @@ from scipy.spatial.distance import cdist
 
 import lexshift
 from lexshift.methods.contextual import _distances
+from lexshift.usages import backend
 from lexshift.usages import contextual_vectors as encoder
+from lexshift.usages.embedding_job import Embed
 from lexshift.usages.sampling import USE
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -156,3 +159,27 @@ def test_distances_agree_with_scipy():
     old, new = vectors[:15], vectors[15:]
     assert apd == pytest.approx(cdist(old, new, "cosine").mean(), abs=1e-5)
     assert prototype == pytest.approx(cdist([old.mean(0)], [new.mean(0)], "cosine")[0, 0], abs=1e-5)
+
+
+@needs_model
+def test_the_device_and_the_libraries_decide_what_is_reused(monkeypatch):
+    import torch
+
+    def on(gpu, generation=0):
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: bool(gpu))
+        monkeypatch.setattr(torch.cuda, "get_device_name", lambda: gpu)
+        monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+        monkeypatch.setattr(
+            torch.cuda, "get_device_properties", lambda device: SimpleNamespace(major=generation)
+        )
+        return backend.backend()
+
+    found = [on(None), on(None), on("T4", 7), on("A100", 8)]
+    assert [(each.device, each.precision) for each in found[2:]] == [
+        ("cuda", "float32"),
+        ("cuda", "bfloat16"),
+    ]
+    monkeypatch.setattr(backend, "version", lambda library: "0.1")
+    keys = [Embed(MODEL, "", each, None, [("a ", "b", "")]).key for each in (*found, on(None))]
+    assert keys[0] == keys[1] and len(set(keys)) == 4

@@ -17,6 +17,7 @@ from lexshift.settings import Contextual, Judging, Training
 from lexshift.stats.frequency_norms import standing
 from lexshift.stats.geometry import cosine_distance, unit
 from lexshift.stats.two_sample import STATISTICS, two_sample
+from lexshift.usages.backend import backend
 from lexshift.usages.contextual_vectors import REACH, identify
 from lexshift.usages.embedding_job import Embed
 from lexshift.usages.formulas import outside_formulas
@@ -50,7 +51,10 @@ def contextual(study: Study) -> Findings:
     if peers.all():
         return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
 
-    jobs = [Embed(model, identity, opinion.pooling, quotes(each, REACH, cut="")) for each in uses]
+    on = study.runner.ask(backend)
+    jobs = [
+        Embed(model, identity, on, opinion.pooling, quotes(each, REACH, cut="")) for each in uses
+    ]
     raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
@@ -69,6 +73,7 @@ def contextual(study: Study) -> Findings:
         notes.append("The text has too few words to serve as controls, so none is called changed.")
     named = zip(study.names, (study.old, study.new), periods, periods, strict=True)
     details = {
+        "backend": on._asdict(),
         "model": Path(model).name if Path(model).is_dir() else f"{model}@{identity[:8]}",
         "controls": int(peers.sum()),
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from lexshift.execution.job import Job, Tick
+from lexshift.usages.backend import Backend
 from lexshift.usages.contextual_vectors import Quote, embed
 
 
@@ -16,6 +17,7 @@ class Embed(Job):
 
     model: str
     identity: str
+    backend: Backend
     pooling: str | None
     quotes: Sequence[Quote]
     cores = 2**20  # PyTorch takes them all.
@@ -24,7 +26,7 @@ class Embed(Job):
         self.cost = len(self.quotes)
 
     def inputs(self) -> object:
-        return self.identity, self.pooling, self.quotes
+        return self.identity, self.backend, self.pooling, self.quotes
 
     def write(self, folder: Path, tick: Tick) -> None:
         np.save(
