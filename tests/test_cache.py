@@ -1,5 +1,4 @@
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -102,6 +101,7 @@ def test_a_killed_run_resumes(periods, expected, tmp_path):
 
 @pytest.mark.parametrize("size", [5_000, 300_000])
 def test_a_write_that_fails_is_reported_and_resumed(periods, expected, tmp_path, size):
+    resource = pytest.importorskip("resource")
     process = start(
         periods,
         tmp_path,
@@ -126,7 +126,7 @@ def test_the_cache_is_bounded_shown_and_cleared(periods, tmp_path, cli):
     (tmp_path / "mine.txt").write_text("kept")
     lexshift.compare(*periods, cache=tmp_path, cache_size=0.001, **SMALL)
     assert 0.5e6 < sum(entry.size for entry in Cache(cache_folder(tmp_path)).entries()) <= 1e6
-    assert cache_folder(tmp_path).stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or cache_folder(tmp_path).stat().st_mode & 0o077 == 0
     assert "models:" in cli("cache", "--cache", tmp_path).stdout
     assert "models:" not in cli("cache", "--cache", tmp_path, "--clear").stdout
     assert not made(tmp_path) and (tmp_path / "mine.txt").exists()

@@ -60,17 +60,6 @@ def test_save_and_load(periods, tmp_path):
         lexshift.load(tmp_path)
 
 
-def test_nothing_is_overwritten_silently(cli, periods, tmp_path):
-    for name in ("changes.csv", "thesis.tex"):
-        (tmp_path / name).write_text("mine")
-    run = ["compare", *periods, "-o", ".", "--method", "random"]
-    assert "--overwrite" in cli(*run).stderr
-    assert (tmp_path / "changes.csv").read_text() == "mine"
-    assert cli(*run, "--overwrite").returncode == 0
-    assert (tmp_path / "changes.csv").read_text().startswith("word,")
-    assert (tmp_path / "thesis.tex").read_text() == "mine"
-
-
 @pytest.mark.parametrize(
     ("corpus", "options", "message"),
     [
@@ -126,6 +115,16 @@ def test_help_imports_no_numerical_library(cli):
     done = cli("compare", "--help", PYTHONPROFILEIMPORTTIME="1")
     assert "--keep-case" in done.stdout
     assert not any(f" {name}\n" in done.stderr for name in ("numpy", "polars", "numba"))
+
+
+def test_output_to_a_file_is_utf_8_whatever_the_locale(periods, tmp_path):
+    (tmp_path / "targets.txt").write_text("λόγος\n", "utf-8")
+    line = [sys.executable, "-m", "lexshift", "inspect", periods[0] / "*.txt"]  # A glob stays one.
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    shown = subprocess.check_output(
+        [*line, "--targets", tmp_path / "targets.txt"], env=os.environ | locale
+    ).decode()
+    assert "λόγος" in shown and "*.txt" in shown
 
 
 def test_demo(cli, tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ import typer
 import lexshift
 from lexshift.cli.on_corpora import compare, demo, index, inspect, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, uses
+from lexshift.cli.process import clean_up_when_ended, write_any_script
 from lexshift.cli.show import say, show_cache
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -37,12 +39,17 @@ def cache(
     folder: Annotated[Path | None, typer.Option("--cache", help="Another cache folder.")] = None,
 ) -> None:
     """Show or clear the finished work that runs reuse."""
-    from lexshift.execution.cache import Cache, cache_folder
+    from lexshift.execution.cache import Cache, cache_folder, size_of
+    from lexshift.execution.scratch import abandoned, remove_abandoned
 
     place = cache_folder(folder)
-    if clear and place.exists():
-        Cache(place).trim(0)
-    show_cache(place, Cache(place).entries() if place.exists() else [])
+    kept = Cache(place) if place.exists() else None
+    if clear:
+        remove_abandoned(place)
+    if clear and kept:
+        kept.trim(0)
+    left = abandoned(place) + (kept.abandoned() if kept else [])
+    show_cache(place, kept.entries() if kept else [], sum(map(size_of, left)))
 
 
 for command in (
@@ -63,8 +70,11 @@ for command in (
 
 def main() -> None:
     status: Any = 0
+    write_any_script()
+    clean_up_when_ended()
     try:
-        app(prog_name="lexshift")
+        # On Windows, Typer would expand a glob into many arguments, even in quotation marks.
+        app(prog_name="lexshift", windows_expand_args=False)
     except SystemExit as stop:
         status = stop.code or 0
     except lexshift.LexshiftError as error:
@@ -77,6 +87,7 @@ def main() -> None:
             stderr=True,
         )
         status = 1
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # The terminal may have closed.
+            stream.flush()
     os._exit(status)  # After Ctrl-C a thread may still be compiling, and Python would wait for it.

@@ -1,7 +1,7 @@
 """The commands that read corpora."""
 
 import json
-import shlex
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ import lexshift
 from lexshift.cli.arguments import TARGETS, Folder, Json, New, Old, Overwrite
 from lexshift.cli.options import with_settings
 from lexshift.cli.show import (
+    command_line,
     say,
     show,
     show_notes,
@@ -37,13 +38,12 @@ def demo(
     output: Folder = Path("lexshift-demo"), overwrite: Overwrite = False, **settings: Any
 ) -> None:
     """Compare the State of the Union addresses before 1900 with those since."""
-    from lexshift.io.output import check_free, unused_name
-    from lexshift.run.folder import FILES
+    from lexshift.io.output import unused_name
 
     if output == Path("lexshift-demo") and not overwrite:
         output = unused_name(output)
-    check_free(output, FILES, overwrite)
-    _finish(lexshift.demo(**settings), output, overwrite)
+    with _reserved(output, "compare", overwrite, **settings):
+        _finish(lexshift.demo(**settings), output, overwrite)
 
 
 @with_settings(*COMPARE, without=["every"])
@@ -56,11 +56,8 @@ def compare(
     **settings: Any,
 ) -> None:
     """Find the words that changed between two corpora, or two parts of one."""
-    from lexshift.io.output import check_free
-    from lexshift.run.folder import FILES
-
-    check_free(output, FILES, overwrite)
-    _finish(lexshift.compare(old, new, targets=targets, **settings), output, overwrite)
+    with _reserved(output, "compare", overwrite, old, new, targets, **settings):
+        _finish(lexshift.compare(old, new, targets=targets, **settings), output, overwrite)
 
 
 @with_settings(*TIMELINE, without=["by", "groups", "method", "threshold"])
@@ -72,11 +69,8 @@ def timeline(
     **settings: Any,
 ) -> None:
     """Find which words changed over many periods, and when."""
-    from lexshift.io.output import check_free
-    from lexshift.run.folder import FILES
-
-    check_free(output, FILES, overwrite)
-    _finish(lexshift.timeline(*corpora, targets=targets, **settings), output, overwrite)
+    with _reserved(output, "timeline", overwrite, *corpora, targets, **settings):
+        _finish(lexshift.timeline(*corpora, targets=targets, **settings), output, overwrite)
 
 
 @with_settings(*INDEX)
@@ -87,17 +81,26 @@ def index(
     **settings: Any,
 ) -> None:
     """Index a corpus, to ask questions of it, with no comparison."""
-    from lexshift.io.output import check_free
-    from lexshift.run.folder import FILES
-
-    check_free(output, FILES, overwrite)
-    result = lexshift.index(*corpora, **settings)
-    result.save(output, overwrite)
+    with _reserved(output, "index", overwrite, *corpora, **settings):
+        result = lexshift.index(*corpora, **settings)
+        result.save(output, overwrite)
     for period in result.record["periods"]:
         say(f"{period['name']}: {period['documents']:,} documents, {period['words']:,} words")
     show_notes(result.notes)
     say(f"Its {len(result.table):,} commoner words are in {output / 'words.csv'}")
-    say("To read a word's uses: " + shlex.join(["lexshift", "explain", str(output), "WORD"]))
+    say("To read a word's uses: " + command_line("explain", output, "WORD"))
+
+
+def _reserved(
+    output: Path, command: str, overwrite: bool, *inputs: Any, **settings: Any
+) -> AbstractContextManager:
+    """Hold the folder while the work is done, so that a refusal comes before it."""
+    from lexshift.io.guard import named_files
+    from lexshift.io.output import reserved_run
+    from lexshift.run.folder import FILES
+
+    inputs += tuple(named_files(settings).values())
+    return reserved_run(output, FILES[command], overwrite, inputs)
 
 
 def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:
@@ -106,7 +109,7 @@ def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:
     say(f"All {len(result.table):,} rows are in {output / 'changes.csv'}")
     say(f"The report is {output / 'report.html'}", "bold")
     for word in result.table["word"].head(1):
-        say("To see how a word changed: " + shlex.join(["lexshift", "explain", str(output), word]))
+        say("To see how a word changed: " + command_line("explain", output, word))
 
 
 @with_settings(*INSPECT)
@@ -137,12 +140,9 @@ def stability(
     **settings: Any,
 ) -> None:
     """Plot how consistent the targets' ranks are, by unit and embedding size."""
-    from lexshift.io.output import check_free
-    from lexshift.run.result import STABILITY_FILES
-
-    check_free(output, STABILITY_FILES, overwrite)
-    found = lexshift.stability(old, new, targets=targets, **settings)
-    found.save(output, overwrite)
+    with _reserved(output, "stability", overwrite, old, new, targets, **settings):
+        found = lexshift.stability(old, new, targets=targets, **settings)
+        found.save(output, overwrite)
     show_stability(found)
     say(f"The table is {output / 'stability.csv'}, and the picture {output / 'stability.png'}")
 
@@ -155,10 +155,11 @@ def train(
     **settings: Any,
 ) -> None:
     """Train word vectors and write them in word2vec format."""
-    from lexshift.io.output import check_free
+    from lexshift.io.guard import named_files
+    from lexshift.io.output import reserved_file
 
-    check_free(output.parent, [output.name], overwrite)
-    vectors = lexshift.train(corpus, **settings)
-    vectors.save(output, overwrite)
+    with reserved_file(output, overwrite, [corpus, *named_files(settings).values()]):
+        vectors = lexshift.train(corpus, **settings)
+        vectors.save(output, overwrite)
     show_notes(vectors.notes)
     say(f"Wrote {len(vectors.words):,} vectors to {output}")

@@ -1,6 +1,7 @@
 """The commands that read a saved run."""
 
 import json
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import quote
@@ -36,7 +37,7 @@ def explain(
     """Show how a word changed: its neighbours, its senses and its most telling sentences."""
     import polars as pl
 
-    from lexshift.io.output import staged_file, write_spreadsheet
+    from lexshift.io.output import reserved_file, staged_file, write_spreadsheet
 
     if (full or corpus) and not concordance:
         raise lexshift.LexshiftError(
@@ -45,15 +46,20 @@ def explain(
     result = lexshift.load(run)
     if (phrase := " ".join(words).lower()) in result.table["word"].str.to_lowercase():
         words = [phrase]
-    found = [result.explain(word).to_dict() for word in words]
-    if concordance:
-        lines = pl.concat(result.concordance(word, full, corpus or ()) for word in words)
-        with staged_file(concordance, overwrite) as draft:
-            write_spreadsheet(lines, draft)
-        say(f"Wrote {len(lines):,} uses to {concordance}", stderr=True)
-    if report:
-        result.write_report(report, words, overwrite)
-        say(f"Open {report.absolute().as_uri()}#word={quote(found[0]['word'])}", stderr=True)
+    inputs = [*result.inputs, *(corpus or ())]
+    with ExitStack() as places:  # If either file is refused, neither is written.
+        for path in filter(None, (concordance, report)):
+            places.enter_context(reserved_file(path, overwrite, inputs))
+        found = [result.explain(word).to_dict() for word in words]
+        if concordance:
+            lines = pl.concat(result.concordance(word, full, corpus or ()) for word in words)
+            with staged_file(concordance, overwrite, inputs) as draft:
+                write_spreadsheet(lines, draft)
+            say(f"Wrote {len(lines):,} uses to {concordance}", stderr=True)
+        if report:
+            result.write_report(report, words, overwrite)
+            link = report.expanduser().absolute().as_uri()
+            say(f"Open {link}#word={quote(found[0]['word'])}", stderr=True)
     if as_json:
         print(json.dumps(found if len(found) > 1 else found[0], indent=2))
     else:

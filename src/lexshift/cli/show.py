@@ -1,5 +1,8 @@
 """Results in the terminal."""
 
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -28,6 +31,12 @@ def show(part: RenderableType, stderr: bool = False) -> None:
     """A line of text is wrapped for a terminal only."""
     console = Console(stderr=stderr)
     console.print(part, soft_wrap=isinstance(part, Text) and (stderr or not console.is_terminal))
+
+
+def command_line(*arguments: object) -> str:
+    """A command to copy, quoted for this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["lexshift", *map(str, arguments)])
 
 
 def show_result(result: "Result") -> None:
@@ -106,7 +115,8 @@ def show_evaluation(measures: dict[str, Any]) -> None:
         )
 
 
-def show_cache(folder: "Path", entries: "list[Entry]") -> None:
+def show_cache(folder: "Path", entries: "list[Entry]", abandoned: int) -> None:
+    """`abandoned` is the bytes that killed runs have left."""
     kinds = {"train": "models"} | dict.fromkeys(
         ("scan", "words", "join", "buildindex"), "encoded text"
     )
@@ -115,7 +125,9 @@ def show_cache(folder: "Path", entries: "list[Entry]") -> None:
         groups.setdefault(kinds.get(entry.path.name.split("-")[0], "measurements"), []).append(
             entry
         )
-    say(f"{folder}: {sum(entry.size for entry in entries) / 1e6:,.0f} MB", "bold")
+    say(f"{folder}: {(sum(entry.size for entry in entries) + abandoned) / 1e6:,.0f} MB", "bold")
+    if abandoned:
+        say(f"  left by killed runs: {abandoned / 1e6:,.0f} MB, which --clear removes")
     for kind, some in sorted(groups.items()):
         size, used = sum(entry.size for entry in some) / 1e6, date.fromtimestamp(some[-1].used)
         say(f"  {kind}: {len(some):,} items, {size:,.0f} MB, last used {used}")

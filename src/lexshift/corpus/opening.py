@@ -9,6 +9,7 @@ from lexshift.corpus.design.periods import Periods, date_spans, find_periods
 from lexshift.corpus.encoding import Scanned
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner
+from lexshift.io.guard import named_files
 from lexshift.io.lists import read_entries
 from lexshift.io.source import Corpus, Source
 from lexshift.notes import SourceNote, some
@@ -33,14 +34,8 @@ class Opened:
         date_spans(self.design)  # A typing error should not wait for the reading.
         self.entries = [] if targets is None else read_entries(targets)
         self.tokenization, self._notes = resolved(given, self.entries)
-        lists = vars(self.design) | vars(given) | {"targets": targets}
-        self.lists = {  # The files that go with the corpus, and are no part of it.
-            name: str(Path(path).expanduser().absolute())
-            if isinstance(path, str | os.PathLike)
-            else None
-            for name in ("targets", "metadata", "phrases", "normalize")
-            for path in [lists[name]]
-        }
+        # The files that go with the corpus, and are no part of it.
+        self.lists = named_files({"targets": targets} | options.by_keyword())
         beside = [*self.lists.values(), *ignored]
         self.sources = [Source(corpus, options[Reading], beside) for corpus in corpora]
         self.scanned = Scanned(self.sources, runner)

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from xopen import xopen
 
+from lexshift.io.guard import Inputs
 from lexshift.io.output import staged_file
 
 
@@ -20,6 +21,7 @@ class WordVectors:
     words: list[str]
     vectors: np.ndarray
     notes: Sequence[str] = ()  # on how the corpus was read
+    inputs: Inputs = ()  # the paths that they were made from, which `save` leaves as they are
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -37,7 +39,7 @@ class WordVectors:
     def save(self, path: str | os.PathLike, overwrite: bool = False) -> None:
         """Write word2vec's text format, or its binary one if the name ends in `.bin`."""
         words = pl.Series("word", self.words).str.replace_all(r"\s", "_")
-        with staged_file(path, overwrite) as draft, xopen(draft, "wb") as out:
+        with staged_file(path, overwrite, self.inputs) as draft, xopen(draft, "wb") as out:
             out.write(b"%d %d\n" % self.vectors.shape)
             if ".bin" in Path(path).suffixes[-2:]:
                 for word, vector in zip(words, self.vectors.astype("<f4"), strict=True):

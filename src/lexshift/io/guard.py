@@ -18,16 +18,19 @@ _FILE_SETTINGS = {
 } - {"cache", "model"} | {"targets", "earlier"}
 
 
-def named_files(settings: Mapping[str, Any]) -> dict[str, str]:
-    """The full path of each file that these settings, or `targets`, have a run read."""
-    found = {
-        name: Path(value).expanduser().absolute()
-        for name, value in settings.items()
-        if name in _FILE_SETTINGS and isinstance(value, str | os.PathLike)
-    }
-    if "earlier" in found:
-        found["earlier"] /= RECORD
-    return {name: str(path) for name, path in found.items()}
+def full_path(given: object) -> str | None:
+    """None for what is not a path, such as a data frame."""
+    if isinstance(given, str | os.PathLike):
+        return str(Path(given).expanduser().absolute())
+    return None
+
+
+def named_files(settings: Mapping[str, Any]) -> dict[str, str | None]:
+    """The file that each of these settings, or `targets`, has a run read, if it names one."""
+    found = {name: full_path(value) for name, value in settings.items() if name in _FILE_SETTINGS}
+    if earlier := found.pop("earlier", None):
+        found["earlier"] = str(Path(earlier, RECORD))
+    return found
 
 
 def recorded_inputs(record: Mapping[str, Any]) -> Inputs:

@@ -4,6 +4,7 @@ import io
 import json
 import mmap
 import os
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -63,7 +64,7 @@ class Parts(Mapping[str, Any]):
         self._data: dict[str, Any] = {}
         self._parsed: dict[str, Any] = {}
         for name, path in paths.items():
-            with reporting_damage(path), path.open("rb") as file:
+            with reporting_damage(path), open(path, "rb", opener=_open_movable) as file:
                 large = mapped and os.fstat(file.fileno()).st_size >= _MAPPED_FROM
                 self._data[name] = (
                     mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if large else file.read()
@@ -86,6 +87,26 @@ class Parts(Mapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self._paths)
+
+
+def _open_movable(path: str, flags: int) -> int:
+    """Windows moves an open file only if it was opened with leave to, which `open` never gives."""
+    if sys.platform != "win32":
+        return os.open(path, flags)
+    import _winapi
+    import msvcrt
+
+    share_read_write_delete = 7
+    handle = _winapi.CreateFile(
+        os.fspath(path),
+        _winapi.GENERIC_READ,
+        share_read_write_delete,
+        0,
+        _winapi.OPEN_EXISTING,
+        0,
+        0,
+    )
+    return msvcrt.open_osfhandle(handle, flags)
 
 
 @contextmanager

@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.index import Index
 from lexshift.corpus.indexing import BuildIndex
-from lexshift.corpus.opening import Opened, Targets, short_names
+from lexshift.corpus.opening import Opened, Targets
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.embeddings.replicates import Replicates
 from lexshift.embeddings.word2vec import WordVectors
 from lexshift.errors import LexshiftError
+from lexshift.execution.blas import one_thread
 from lexshift.execution.runner import Runner
+from lexshift.io.guard import named_files
 from lexshift.io.lists import read_entries
 from lexshift.io.readers.wug import marked_words
 from lexshift.methods.calibrated.timeline import (
@@ -152,7 +153,7 @@ def _targets(
 
 
 def compare_vectors(
-    names: Sequence[str],
+    sources: Sequence[Any],
     spaces: Sequence[WordVectors],
     targets: Targets | None,
     settings: dict[str, Any],
@@ -171,11 +172,12 @@ def compare_vectors(
                     "out."
                 )
     options = Options(settings | {"dim": max(space.vectors.shape[1] for space in spaces)}, *COMPARE)
-    with threadpool_limits(1, user_api="blas"):
+    with one_thread():
         given = Pretrained(spaces, [] if targets is None else read_entries(targets), options)
         findings = METHODS[options[Judging].method](given)
     findings.details.pop("training", None)
-    record = describe_vectors(options, short_names(names), spaces, given.tokenization)
+    record = describe_vectors(options, sources, spaces, given.tokenization)
+    record["lists"] |= named_files({"targets": targets})
     record["method"], record["notes"] = findings.details, findings.notes
     table = given.full_table(findings.table)
     ids = np.union1d(np.concatenate(given.replicates.ids), table["id"].drop_nulls().to_numpy())

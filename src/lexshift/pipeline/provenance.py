@@ -5,13 +5,15 @@ import platform
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from lexshift.corpus.catalogue import design_fingerprint
 from lexshift.corpus.design.periods import Periods
-from lexshift.corpus.opening import Opened
+from lexshift.corpus.opening import Opened, short_names
 from lexshift.embeddings.simd import WIDTH
 from lexshift.embeddings.word2vec import WordVectors
+from lexshift.io.guard import full_path
+from lexshift.io.source import name_of
 from lexshift.schema import Command, Period, Record
 from lexshift.settings import Options, Tokenization
 
@@ -34,13 +36,15 @@ def describe_text(command: Command, options: Options, opened: Opened, periods: P
 
 
 def describe_vectors(
-    options: Options, names: Sequence[str], spaces: Sequence[WordVectors], words: Tokenization
+    options: Options, sources: Sequence[Any], spaces: Sequence[WordVectors], words: Tokenization
 ) -> Record:
     record = _blank("compare", options, words)
-    for name, space in zip(names, spaces, strict=True):
+    names = short_names([name_of(source) for source in sources])
+    for source, name, space in zip(sources, names, spaces, strict=True):
+        path = full_path(source)
         fingerprint = digest("\n".join(space.words).encode() + space.vectors.tobytes())
         record["inputs"].append(
-            {"name": name, "path": None, "formats": {"vectors": 1}, "fingerprint": fingerprint}
+            {"name": name, "path": path, "formats": {"vectors": 1}, "fingerprint": fingerprint}
         )
         record["periods"].append({"name": name, "vectors": len(space.words)})
     return record

@@ -2,10 +2,12 @@
 
 import os
 import re
+from pathlib import Path
 
 import polars as pl
 
-from lexshift.io.output import FORMULA, staged, write_spreadsheet
+from lexshift.io.guard import Inputs
+from lexshift.io.output import FORMULA, staged_files, write_spreadsheet
 
 _UNSAFE = r'[\x00-\x1f<>:"/\\|?*%.]'  # in a folder's name
 
@@ -15,13 +17,14 @@ def write_usages(
     names: list[str],
     folder: str | os.PathLike,
     overwrite: bool,
+    inputs: Inputs,
 ) -> None:
     """Write each word's lines as `data/WORD/uses.csv`, for annotation."""
     files = {
         word: f"data/{re.sub(_UNSAFE, lambda bad: f'%{ord(bad[0]):02X}', word)}/uses.csv"
         for word in lines
     }
-    with staged(folder, files.values(), overwrite) as draft:
+    with staged_files(folder, list(files.values()), _is_export, overwrite, inputs) as draft:
         for word, uses in lines.items():
             (path := draft / files[word]).parent.mkdir(parents=True)
             uses = uses.sort(pl.col("period").cast(pl.Enum(names)), maintain_order=True)
@@ -29,6 +32,15 @@ def write_usages(
                 pl.col(pl.String).str.replace_all(r"[\t\r\n]", " ")
             )
             write_spreadsheet(table, path, separator="\t", quote_style="never")
+
+
+def _is_export(path: Path) -> bool:
+    """Whether `write_usages` wrote a file. Published data sets have files of the same name."""
+    with path.open(encoding="utf-8", errors="replace") as file:
+        header, first = (file.readline().rstrip("\n").split("\t") for _ in range(2))
+    use = dict(zip(header, first, strict=False))
+    named = first == [""] or use.get("identifier", "").startswith(f"{use.get('lemma')}-")
+    return named and header[0] == "lemma" and header[-1] == "indexes_target_sentence"
 
 
 def _usages(uses: pl.DataFrame, word: str, names: list[str]) -> pl.DataFrame:

@@ -11,30 +11,28 @@ import polars as pl
 from lexshift.errors import LexshiftError
 from lexshift.io.output import write_spreadsheet
 from lexshift.io.parts import PARSERS, Parts, reporting_damage, write_part
+from lexshift.io.run_files import files_in
 from lexshift.run import format_1
 from lexshift.schema import FORMAT, INDEX_PARTS, PARTS, Record, checked_record
 
-FILES = (
-    "changes.csv",
-    "timeline.csv",
-    "words.csv",
-    "report.html",
-    "answers/binary.txt",
-    "answers/graded.txt",
-    *dict.fromkeys([*PARTS.values(), *format_1.FILES.values()]),
-    "run.json",
-)
+_COMPARED = ("changes.csv", "report.html", "answers/binary.txt", "answers/graded.txt")
+# What each command may write, so that a folder can be checked before the work is done.
+FILES = {
+    "compare": (*_COMPARED, *PARTS.values(), "run.json"),
+    "timeline": (*_COMPARED, "timeline.csv", *PARTS.values(), "run.json"),
+    "index": ("words.csv", *PARTS.values(), "run.json"),
+    "stability": ("stability.csv", "stability.svg", "stability.png", "run.json"),
+}
 
 
-def write_parts(parts: Mapping[str, Any], record: Record, folder: Path) -> list[str]:
-    """Write a run's parts into an empty folder. Returns the files' names."""
+def write_parts(parts: Mapping[str, Any], record: Record, folder: Path) -> None:
+    """Write a run's parts into an empty folder."""
     names = [n for n in parts if n not in INDEX_PARTS or record["index"]["kept"] != "cache"]
     for name in names:
         if (path := folder / PARTS[name]).suffix == ".bin":
             parts[name].save(path)
         else:
             write_part(parts[name], path)
-    return [PARTS[name] for name in names]
 
 
 def write_changes(table: pl.DataFrame, folder: Path) -> None:
@@ -54,7 +52,9 @@ def write_changes(table: pl.DataFrame, folder: Path) -> None:
 
 
 def write_record(record: Mapping[str, Any], folder: Path) -> None:
-    text = json.dumps({"format": FORMAT, **record}, indent=2, ensure_ascii=False, default=str)
+    """Write run.json, last. It lists the files of the run, which alone a later run replaces."""
+    whole = {"format": FORMAT, **record, "files": [*files_in(folder), "run.json"]}
+    text = json.dumps(whole, indent=2, ensure_ascii=False, default=str)
     (folder / "run.json").write_text(text + "\n", "utf-8")
 
 

@@ -3,8 +3,10 @@
 import os
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -12,7 +14,8 @@ import polars as pl
 from lexshift.corpus.index import Index
 from lexshift.errors import LexshiftError
 from lexshift.explain.lookup import listed_word, unknown_word, unlisted_row
-from lexshift.io.output import staged, staged_file, write_spreadsheet
+from lexshift.io.guard import Inputs, recorded_inputs
+from lexshift.io.output import staged_file, staged_run, write_spreadsheet
 from lexshift.run.durel import write_usages
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.explanation import Explanation
@@ -31,8 +34,6 @@ if TYPE_CHECKING:
     from lexshift.explain.explainer import Explainer
     from lexshift.usages.static_vectors import ContextModel
 
-STABILITY_FILES = ("stability.csv", "stability.svg", "stability.png", "run.json")
-
 
 @dataclass(frozen=True, repr=False, eq=False)
 class _Outcome:
@@ -43,6 +44,14 @@ class _Outcome:
     def notes(self) -> list[str]:
         """What a reader of the table should know."""
         return self.record["notes"]
+
+    @property
+    def inputs(self) -> Inputs:
+        """The paths that the run read, which nothing that it writes may replace or add to."""
+        return recorded_inputs(self.record)
+
+    def _staged(self, folder: str | os.PathLike, overwrite: bool) -> AbstractContextManager[Path]:
+        return staged_run(folder, FILES[self.record["command"]], overwrite, self.inputs)
 
     def __eq__(self, other: object) -> bool:
         same_run = isinstance(other, type(self)) and self.record == other.record
@@ -69,7 +78,8 @@ class Result(_Outcome):
     @property
     def vectors(self) -> list["WordVectors"]:
         """The two periods' vectors in one space. A timeline and an index have none."""
-        return [self.parts[name] for name in ("old", "new") if name in self.parts]
+        spaces = [self.parts[name] for name in ("old", "new") if name in self.parts]
+        return [replace(space, inputs=self.inputs) for space in spaces]
 
     @property
     def timeline(self) -> pl.DataFrame | None:
@@ -155,31 +165,34 @@ class Result(_Outcome):
         find = counted_uses if self.record["index"]["kept"] == "sample" else find_uses
         for query in (self._query(word, index) for word in words):
             found[query.word] = lines(find(index, query).sample(count), self.periods)
-        write_usages(found, self.periods, folder, overwrite)
+        write_usages(found, self.periods, folder, overwrite, self.inputs)
 
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
-        with staged(folder, FILES, overwrite) as draft:
+        with self._staged(folder, overwrite) as draft:
             if "verdict" in self.table:
                 write_changes(self.table, draft)
-                self.write_report(draft / "report.html")
+                self._write_report(draft / "report.html", ())
             else:
                 write_spreadsheet(self.table, draft / "words.csv")
             if (timeline := self.timeline) is not None:
                 write_spreadsheet(timeline, draft / "timeline.csv")
-            files = write_parts({**self.parts, "table": self.table}, self.record, draft)
-            write_record({**self.record, "files": files}, draft)
+            write_parts({**self.parts, "table": self.table}, self.record, draft)
+            write_record(self.record, draft)
 
     def write_report(
         self, path: str | os.PathLike, words: Sequence[str] = (), overwrite: bool = False
     ) -> None:
         """Write the report alone, with a page for each of `words` too."""
+        with staged_file(path, overwrite, self.inputs) as draft:
+            self._write_report(draft, words)
+
+    def _write_report(self, path: Path, words: Sequence[str]) -> None:
         from lexshift.report.page import write_report
 
         self._check_compared("report")
         more = {found.word: found.to_dict() for found in map(self.explain, words)}
         explained = self.parts.get("explanations", {}) | more
-        with staged_file(path, overwrite) as draft:
-            write_report(self.table, self.record, explained, draft)
+        write_report(self.table, self.record, explained, path)
 
     def evaluate(self, binary: Gold | None = None, graded: Gold | None = None) -> dict[str, Any]:
         """Measure the run against gold files, or dictionaries from word to value."""
@@ -203,7 +216,8 @@ class Result(_Outcome):
         if not full and not corpora:
             index, most = self._any_index, quota(len(self.periods))
             return lines(counted_uses(index, self._query(word, index), most), self.periods)
-        if corpora or self.record["index"]["kept"] in ("sample", "nowhere"):
+        lacking = self.record["index"]["kept"] in ("sample", "nowhere")
+        if (corpora or lacking) and "words" in self.record["periods"][0]:
             index = Index(rebuilt_index(self.record, self.parts, corpora), self._tokenization)
         else:
             index = self.index
@@ -250,7 +264,7 @@ class Stability(_Outcome):
     def save(self, folder: str | os.PathLike, overwrite: bool = False) -> None:
         from lexshift.report.stability import draw_stability
 
-        with staged(folder, STABILITY_FILES, overwrite) as draft:
+        with self._staged(folder, overwrite) as draft:
             write_spreadsheet(self.table, draft / "stability.csv")
             draw_stability(self.table, draft)
             write_record(self.record, draft)

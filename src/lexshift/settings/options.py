@@ -85,10 +85,14 @@ class Options:
         assert isinstance(chosen, group)
         return chosen
 
-    def record(self) -> dict[str, Any]:
+    def by_keyword(self) -> dict[str, Any]:
         """The settings that bear on a result."""
         groups = (chosen for group, chosen in self._groups.items() if group is not Machine)
-        return {name: _plain(value) for chosen in groups for name, value in vars(chosen).items()}
+        return {name: value for chosen in groups for name, value in vars(chosen).items()}
+
+    def record(self) -> dict[str, Any]:
+        """The same, as JSON can hold them."""
+        return {name: _plain(value) for name, value in self.by_keyword().items()}
 
 
 def _plain(value: Any) -> Any:
