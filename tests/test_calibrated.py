@@ -74,7 +74,7 @@ def test_one_authors_habit_is_no_change():
         lexshift.compare(corpus, split=1900, targets=STEADY[:1], block_by=column, **QUICK).table[
             "verdict"
         ][0]
-        for column in (None, "author")
+        for column in ("none", "author")
     ]
     assert verdicts[0] == "changed" != verdicts[1]
 

@@ -87,7 +87,7 @@ def test_one_author_over_many_periods_is_one_witness():
         lexshift.timeline(corpus, every=10, targets=CHANGED, block_by=by, **SMALL).table[
             "evidence_z"
         ]
-        for by in (None, "author")
+        for by in ("none", "author")
     )
     assert blocked.max() < 2 < alone.mean()
 

@@ -12,6 +12,7 @@ from lexshift.errors import LexshiftError
 from lexshift.io.parts import Parts
 from lexshift.schema import INDEX_PARTS, IndexPlace, Record
 from lexshift.settings import INSPECT, Design, Machine, Options, Reading
+from lexshift.settings.design import NO_COLUMN
 
 if TYPE_CHECKING:
     import polars as pl
@@ -86,6 +87,7 @@ def rebuilt_index(
 def _options(record: Record) -> Options:
     names = [item.name for group in (Design, Reading) for item in fields(group)]
     given = {name: value for name, value in record["settings"].items() if name in names}
+    given.setdefault("control", NO_COLUMN)  # Runs from before that setting compared all their text.
     if given["metadata"] is not None and not record["lists"].get("metadata"):
         raise LexshiftError(
             "This run has no index, and its metadata was a data frame, which cannot be read again. "

@@ -8,6 +8,8 @@ from typing import Any, Literal, TypedDict
 from lexshift.errors import LexshiftError
 from lexshift.settings.fields import Settings, flag, setting
 
+NO_COLUMN = "none"  # for --block-by and --control, in place of what would be chosen
+
 
 @dataclass(frozen=True)
 class Design(Settings):
@@ -21,7 +23,14 @@ class Design(Settings):
     where: list[str] | str | None = setting(
         None, "Keep documents that meet this, as in genre=news or 'year>=1950'. Repeatable."
     )
-    block_by: str | None = setting(None, "Count each value of this column as one witness.")
+    block_by: str | None = setting(
+        None, "Count each value of this column as one witness, or none. Default: found in the text."
+    )
+    control: str | Sequence[str] | None = setting(
+        None,
+        "Compare like with like in these columns, year or decade, or none. Default: time, where "
+        "groups differ in date.",
+    )
     balance: str | None = setting(None, "Give all periods the same mix of this column.")
     metadata: str | os.PathLike | Any = setting(None, "Table that describes the files.")
     name_pattern: str | None = setting(
@@ -51,6 +60,7 @@ class DesignKeywords(TypedDict, total=False):
     groups: str | Sequence[str] | None
     where: list[str] | str | None
     block_by: str | None
+    control: str | Sequence[str] | None
     balance: str | None
     metadata: str | os.PathLike | Any
     name_pattern: str | None

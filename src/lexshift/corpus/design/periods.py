@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,8 +10,10 @@ import polars as pl
 from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, typed_date, year_of
 from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, Dates, assign_periods, candidates
 from lexshift.corpus.design.metadata import column, comparable, describe_documents
+from lexshift.corpus.design.strata import like_with_like
 from lexshift.corpus.design.where import listed_values, matching
-from lexshift.corpus.documents import BLOCK, CORPUS, DATE, NUMBER, PERIOD, VOICES, WORDS, YEAR
+from lexshift.corpus.design.witnesses import find_witnesses, unblocked_signs
+from lexshift.corpus.documents import BLOCK, CORPUS, DATE, NUMBER, PERIOD, WORDS, YEAR
 from lexshift.corpus.store import Store
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.errors import LexshiftError
@@ -25,6 +28,7 @@ class Periods:
     names: list[str] = field(default_factory=list)
     texts: list[Subcorpus] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    facts: dict[str, Any] = field(default_factory=dict)  # what was chosen unasked, for run.json
 
     def witnesses(self) -> list[np.ndarray]:
         """For each period, its groups' numbers among all periods', which an author may span."""
@@ -118,54 +122,59 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
     if empty := (found.documents[WORDS] == 0).sum():
         found.notes.append(f"{empty:,} documents have no words.")
     found.documents = found.documents.filter(pl.col(WORDS) > 0)
-    found.documents = found.documents.with_columns(_blocks(found.documents, design).alias(BLOCK))
-    for number, name in enumerate(found.names):
-        rows = found.documents.filter(pl.col(PERIOD) == number)
-        if rows.is_empty():
-            raise LexshiftError(
-                f"No text falls in {name!r}. `lexshift inspect` shows the corpus's dates and "
-                "columns."
-            )
-        alone = -pl.int_range(len(rows), eager=True)  # for documents without a label
-        found.texts.append(Subcorpus.of(store, rows, rows[BLOCK].fill_null(alone)))
-    if not design.block_by:
-        found.notes += _unblocked(found, design)
-    if design.balance:
-        _balance(found, design.balance)
+    for number in np.setdiff1d(np.arange(len(found.names)), found.documents[PERIOD].to_numpy()):
+        raise LexshiftError(
+            f"No text falls in {found.names[number]!r}. `lexshift inspect` shows the corpus's "
+            "dates and columns."
+        )
+    found.documents = with_dates(found.documents, design)
+    _gather_witnesses(found, store, design)
+    _match_strata(found, design)
     return found
 
 
-def _unblocked(found: Periods, design: Design) -> list[str]:
-    """Signs that the documents are not independent."""
-    for voice in VOICES:
-        cells = found.documents.get_column(voice, default=pl.Series([])).drop_nulls()
-        if voice != design.by and 2 < 2 * cells.n_unique() <= len(cells):
-            return [
-                f"Many documents share their {voice}, whose habits may pass for change. "
-                f"--block-by {voice} counts each as one witness."
-            ]
-    return [
-        "Many documents are single sentences, and each counts as independent evidence. If they "
-        "share a work or an author, name that column with --block-by."
-    ] * any(text.group_count > max(1000, len(text) / 1.5) for text in found.texts)
+def _gather_witnesses(found: Periods, store: Store, design: Design) -> None:
+    """Make the periods' texts, with a group for each witness."""
+    witnesses = find_witnesses(store, found.documents, design)
+    found.documents = found.documents.with_columns(witnesses.labels.alias(BLOCK))
+    for number in range(len(found.names)):
+        rows = found.documents.filter(pl.col(PERIOD) == number)
+        alone = -pl.int_range(len(rows), eager=True)  # for documents without a label
+        found.texts.append(Subcorpus.of(store, rows, rows[BLOCK].fill_null(alone)))
+    found.facts["witnesses"] = witnesses.record()
+    found.notes += witnesses.notes()
+    if witnesses.how == "documents" and not design.block_by:
+        sentences = any(text.group_count > max(1000, len(text) / 1.5) for text in found.texts)
+        found.notes += unblocked_signs(found.documents, design, sentences)
 
 
-def _blocks(rows: pl.DataFrame, design: Design) -> pl.Series:
-    if not design.block_by:
-        return pl.repeat(None, len(rows), dtype=pl.Int64, eager=True)
-    return comparable(column(rows, design.block_by, "--block-by")).rank("dense").cast(pl.Int64)
+def _match_strata(found: Periods, design: Design) -> None:
+    dates = _sure_dates(found.documents, design) if design.by else None
+    strata = like_with_like(found.texts, found.names, found.documents, dates, design)
+    found.facts["strata"] = strata.record()
+    found.notes += strata.notes
+    if strata.by:
+        found.texts = strata.texts
+        rows = np.unique(np.concatenate([text.rows_in(found.documents) for text in found.texts]))
+        found.documents = found.documents[rows]
+
+
+def _sure_dates(documents: pl.DataFrame, design: Design) -> Dates | None:
+    """The dates, if there is no doubt about their years."""
+    try:
+        ways = candidates(documents, design)
+    except LexshiftError:
+        return None
+    sure = all(np.array_equal(year_of(way.first), year_of(ways[0].first)) for way in ways)
+    return ways[0] if ways and sure else None
 
 
 def with_dates(documents: pl.DataFrame, design: Design) -> pl.DataFrame:
     """Add the dates where the periods did not need them, if there is no doubt about them."""
     if DATE in documents:
         return documents
-    try:
-        ways = candidates(documents, design)
-    except LexshiftError:
-        ways = []
-    if ways and all(np.array_equal(year_of(way.first), year_of(ways[0].first)) for way in ways):
-        return _dated(documents, ways[0])
+    if dates := _sure_dates(documents, design):
+        return _dated(documents, dates)
     return documents.with_columns(
         pl.lit(None, pl.String).alias(DATE), pl.lit(None, pl.Int64).alias(YEAR)
     )
@@ -219,33 +228,3 @@ def _by_group(found: Periods, design: Design) -> np.ndarray:
     if count := np.sum(numbers == OUTSIDE):
         found.notes.append(f"Left out: {count:,} documents with another {design.by}, or none.")
     return numbers
-
-
-def _balance(found: Periods, name: str) -> None:
-    """Thin the periods until each value of a column has the same share of the words in all."""
-    kinds = (
-        comparable(column(found.documents, name, "--balance"))
-        .fill_null("")
-        .rank("dense")
-        .to_numpy()
-    )
-    of_sentences = [kinds[text.rows_in(found.documents)] for text in found.texts]
-    shares = np.array(
-        [
-            np.bincount(k, t.lengths, kinds.max() + 1) / t.words
-            for k, t in zip(of_sentences, found.texts, strict=True)
-        ]
-    )
-    if not (common := shares.min(axis=0)).any():
-        raise LexshiftError(
-            f"No value of {name} is in every period, so --balance would leave nothing."
-        )
-    kept = []
-    for number, (text, kind) in enumerate(zip(found.texts, of_sentences, strict=True)):
-        rates = common / np.maximum(shares[number], 1e-300)
-        # Multiples of the golden ratio spread the kept sentences evenly over the documents.
-        found.texts[number] = text[
-            np.arange(len(text)) * 0.6180339887 % 1 < (rates / rates.max())[kind]
-        ]
-        kept.append(f"{found.texts[number].words / text.words:.0%} of {found.names[number]}")
-    found.notes.append(f"Balancing {name} kept {' and '.join(kept)}.")

@@ -1,0 +1,136 @@
+"""Comparing like with like: every period is thinned to the same mix of strata.
+
+A stratum is a value of a column, a span of time, or a combination of these. Sentences are dropped
+evenly, so that the documents all remain as witnesses, and all that is counted or trained later
+sees the same mix.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.design.confounding import described, timing
+from lexshift.corpus.design.dating import Dates
+from lexshift.corpus.design.metadata import column, comparable
+from lexshift.corpus.documents import YEAR
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.errors import LexshiftError
+from lexshift.io.readers.table import column_name
+from lexshift.notes import Headline
+from lexshift.settings.design import NO_COLUMN, Design
+
+_SPANS = {"year": 1, "decade": 10, "century": 100}  # strata that follow from the dates
+_FEWEST_DOCUMENTS, _FEWEST_WORDS = 5, 50_000  # of a group; less gives no model worth aligning
+_GOLDEN = 0.6180339887  # Its multiples spread the kept sentences evenly over the documents.
+
+
+@dataclass
+class Strata:
+    """The texts as they are compared, and what they were matched `by`, if anything."""
+
+    texts: list[Subcorpus]
+    by: list[str] = field(default_factory=list)
+    kept: list[float] = field(default_factory=list)  # the share of each text's words
+    notes: list[str] = field(default_factory=list)
+
+    def record(self) -> dict:
+        return {"by": self.by, "kept": [round(share, 4) for share in self.kept]}
+
+
+def like_with_like(
+    texts: list[Subcorpus],
+    names: Sequence[str],
+    documents: pl.DataFrame,
+    dates: Dates | None,
+    design: Design,
+) -> Strata:
+    """Match on `--control` and `--balance`, and on `dates` if the texts differ in them."""
+    listed = design.control.split(",") if isinstance(design.control, str) else design.control or []
+    given = [name.strip() for name in listed if name.strip()]
+    unwanted = [name.lower() for name in given] == [NO_COLUMN] and NO_COLUMN not in documents
+    columns = [*([] if unwanted else given), *filter(None, [design.balance])]
+    option = "--control" if given and not unwanted else "--balance"
+
+    def thinned(strata: np.ndarray, by: list[str]) -> Strata | None:
+        if (kept := matched(texts, documents, strata)) is None:
+            return None
+        return Strata(kept, by, [a.words / b.words for a, b in zip(kept, texts, strict=True)])
+
+    def shares(found: Strata) -> str:
+        return " and ".join(f"{k:.0%} of {name}" for k, name in zip(found.kept, names, strict=True))
+
+    result, strata = Strata(texts), np.zeros(len(documents), np.int64)
+    if columns:
+        strata, what = strata_of(documents, columns, option), " and ".join(columns)
+        if not (by_columns := thinned(strata, columns)):
+            raise LexshiftError(
+                f"No value of {what} is in every period, so {option} would leave nothing."
+            )
+        result = replace(by_columns, notes=[f"Balancing {what} kept {shares(by_columns)}."])
+    when = timing(documents, dates) if dates else None
+    if not when or not when.differ:
+        return result
+    fact = described(when, names)
+    if any(name.lower() in _SPANS for name in columns):
+        return replace(result, notes=[Headline(f"{fact} {result.notes[0]}")])
+    both = np.where(when.strata < 0, -1, strata * (when.strata.max() + 1) + when.strata)
+    by_time = None if unwanted else thinned(both, [*columns, when.span])
+    if by_time and all(
+        _is_enough(*pair, documents) for pair in zip(by_time.texts, texts, strict=True)
+    ):
+        note = (
+            f"{fact} So only text of the same {when.span} is compared, in like shares. That keeps "
+            f"{shares(by_time)}. --control {NO_COLUMN} compares all of it."
+        )
+        return replace(by_time, notes=[Headline(note)])
+    why = "" if unwanted else " They overlap too little to compare like with like."
+    result.notes.append(Headline(f"{fact}{why} What sets them apart may be change over time."))
+    return result
+
+
+def _is_enough(kept: Subcorpus, whole: Subcorpus, documents: pl.DataFrame) -> bool:
+    count = len(np.unique(kept.rows_in(documents)))
+    return count >= _FEWEST_DOCUMENTS and kept.words >= min(_FEWEST_WORDS, whole.words / 4)
+
+
+def strata_of(documents: pl.DataFrame, names: Sequence[str], option: str) -> np.ndarray:
+    """For each document, a number for its values in these columns, or its year or decade."""
+
+    def cells(name: str) -> pl.Series:
+        if column_name(name) in documents or name.lower() not in _SPANS:
+            return comparable(column(documents, name, option))
+        if documents[YEAR].is_null().all():
+            raise LexshiftError(
+                f"{option} {name} needs the documents' dates. Name them with --date-column."
+            )
+        return documents[YEAR] // _SPANS[name.lower()]
+
+    ranks = [cells(name).rank("dense").fill_null(0).to_numpy() for name in names]
+    return np.unique(np.transpose(ranks), axis=0, return_inverse=True)[1].ravel()
+
+
+def matched(
+    texts: Sequence[Subcorpus], documents: pl.DataFrame, strata: np.ndarray
+) -> list[Subcorpus] | None:
+    """The texts with the same share of words in each stratum, or None if they share no stratum.
+
+    `strata` has a number for each of `documents`. Those with a negative one are left out.
+    """
+    of_sentences = [np.maximum(strata, -1)[text.rows_in(documents)] + 1 for text in texts]
+    shares = np.array(
+        [
+            np.bincount(its, text.lengths, strata.max() + 2) / text.words
+            for its, text in zip(of_sentences, texts, strict=True)
+        ]
+    )
+    common = shares.min(axis=0)
+    common[0] = 0
+    if not common.any():
+        return None
+    rates = common / np.maximum(shares, 1e-300)
+    return [
+        text[np.arange(len(text)) * _GOLDEN % 1 < (rate / rate.max())[its]]
+        for text, rate, its in zip(texts, rates, of_sentences, strict=True)
+    ]
