@@ -8,11 +8,11 @@ from lexshift.embeddings.align import Aligned
 from lexshift.embeddings.space import Space
 from lexshift.stats.geometry import unit
 
-_REPLICATES = 6
+_REPLICATES = 6  # enough for a vote on neighbours, at about 1.5 MB each
 
 
 class Replicates:
-    """One pair in full, aligned; and from the first few replicates, the words in `ids`."""
+    """The first pair that is aligned, in full; and the words in `ids` from the first few."""
 
     def __init__(self, ids: Sequence[np.ndarray] = ()) -> None:
         self.ids = ids  # for each period, commonest first
@@ -29,6 +29,6 @@ class Replicates:
             for space, ids in zip(spaces, self.ids, strict=True)
         )
         self.models.append([np.rint(127 * rows).astype(np.int8) for rows in vectors])
-        if aligned and len(self.models) <= 2:  # The calibrated method's second has window 5.
+        if aligned and not self.aligned:
             placed = [(s.ids, aligned.place(n, s.vectors)) for n, s in enumerate(spaces) if s]
             self.aligned = [Space(np.array(ids), rows, rows) for ids, rows in placed]

@@ -49,8 +49,8 @@ def target_rows(
 
 
 def frequency_ratio(old: np.ndarray, new: np.ndarray, old_words: Any, new_words: Any) -> np.ndarray:
-    """The later rate over the earlier. Half a use on each side keeps it finite."""
-    return (new + 0.5) / (old + 0.5) * old_words / new_words
+    """The later rate over the earlier, or NaN for a word with no earlier use."""
+    return new / np.where(old > 0, old, np.nan) * old_words / new_words
 
 
 def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None) -> pl.DataFrame:
@@ -67,7 +67,9 @@ def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None)
         .then(pl.lit("gone")),
         count_old=old.counts,
         count_new=new.counts,
-        frequency_ratio=frequency_ratio(old.counts, new.counts, old.words, new.words),
+        frequency_ratio=pl.Series(
+            frequency_ratio(old.counts, new.counts, old.words, new.words), nan_to_null=True
+        ),
         likely_name=likely_names(old.store.vocabulary),
     )
     if targets is None:

@@ -30,13 +30,23 @@ class Samples:
         return Samples(self.rows.compress(kept), np.append(0, np.cumsum(kept))[self.firsts])
 
 
-def sample_uses(periods: Sequence[Subcorpus], ids: np.ndarray, most: int) -> Samples:
-    """Up to `most` uses of each word in each period, and then each formula once."""
+def sample_uses(
+    periods: Sequence[Subcorpus], ids: np.ndarray, most: int, cuts: np.ndarray | None = None
+) -> Samples:
+    """Up to `most` uses of each word in each period, and then each formula once.
+
+    With `cuts`, that is in all of a word's periods before its cut, and in all from there on.
+    """
     store, expected = periods[0].store, most + _MARGIN * (np.sqrt(most) + 1)
     slots = np.full(len(store.vocabulary), -1, np.int32)
     slots[ids] = np.arange(len(ids))
-    cutoffs = [2.0**32 * expected / np.maximum(period.counts[ids], 1) for period in periods]
-    room = np.sum([np.minimum(p.counts[ids], int(2 * expected)) for p in periods], axis=0)
+    counts = np.array([period.counts[ids] for period in periods])
+    strata = np.arange(len(periods))[:, None] + np.zeros(len(ids), int)  # [period, word]
+    strata = (strata if cuts is None else strata >= cuts) + np.arange(len(ids)) * len(periods)
+    totals = np.bincount(strata.ravel(), counts.ravel())
+    cutoffs = 2.0**32 * expected / np.maximum(totals[strata], 1)
+    room = np.bincount(np.arange(len(totals)) // len(periods), np.minimum(totals, 2 * expected))
+    room = room.astype(np.int64)
     while True:
         ends = np.cumsum(room)
         cursors, rows = ends - room, np.empty(np.sum(room), USE)
@@ -49,7 +59,7 @@ def sample_uses(periods: Sequence[Subcorpus], ids: np.ndarray, most: int) -> Sam
             break
         room = sizes  # A few sentences repeat a word hundreds of times.
     found = Samples(rows.take(spread_out(ends - room, sizes)), np.append(0, np.cumsum(sizes)))
-    strata = np.repeat(np.arange(len(ids)) * len(periods), sizes) + found.rows["period"]
+    strata = strata[found.rows["period"], np.repeat(np.arange(len(ids)), sizes)]
     found = found.where(first_in_line(strata, found.rows["priority"], most))
     return found.where(outside_formulas(store.tokens, found.rows, found.firsts))
 

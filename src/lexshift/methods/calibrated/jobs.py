@@ -10,13 +10,14 @@ import numpy as np
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.embeddings.space import Space
 from lexshift.execution.job import Job, Tick
-from lexshift.methods.calibrated.change_points import follow
+from lexshift.stats.change_points import ChangePoints, after_selection, change_points
 from lexshift.stats.two_sample import STATISTICS, two_sample
 from lexshift.usages.sampling import quota
 from lexshift.usages.scanning import Samples, sample_uses
-from lexshift.usages.static_vectors import ContextModel, Metric, bundles, context_vectors
+from lexshift.usages.static_vectors import ContextModel, Metric, bundle_up, bundles, context_vectors
 
 _BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
+_IN_A_PERIOD = 16  # bundles, where there are many periods
 _BATCH = 32  # words
 _PART = 3_000_000  # uses in one job
 _USE_COST = 25_000  # testing a use takes as long as training on about 17 words
@@ -93,7 +94,7 @@ class Measure(_OverUses):
 
 @dataclass
 class Follow(_OverUses):
-    """From the output of `Learn`, each word's `ChangePoints` over many periods."""
+    """From the output of `Learn`, each word's `ChangePoints`, and its statistics across its cut."""
 
     witnesses: Sequence[np.ndarray]  # for each period, its groups' numbers among all periods'
     fewest: int  # uses on each side of a cut
@@ -103,18 +104,41 @@ class Follow(_OverUses):
         return super().inputs(), witnesses, self.fewest
 
     def write(self, folder: Path, tick: Tick) -> None:
-        context_model, uses, tokens = (
-            ContextModel.load(self.source),
-            self._uses(),
-            self.periods[0].store.tokens,
-        )
+        model = ContextModel.load(self.source)
+        counts = np.transpose([period.counts[self.ids] for period in self.periods])
+        found = [
+            change_points(sums, weights, counts[words], self.fewest)
+            for words, sums, weights in self._bundled(model, self._uses(), None, tick)
+        ]
+        points = ChangePoints(*map(np.concatenate, zip(*found, strict=True)))
+        # Across its cut, a word is sampled and tested just as a comparison at that cut would do.
+        uses = sample_uses(self.periods, self.ids, quota(2), points.cut)
+        tests = [
+            two_sample(sums, weights)
+            for _, sums, weights in self._bundled(model, uses, points.cut, tick)
+        ]
+        np.savez(folder / "points.npz", *points)
+        np.save(folder / "statistics.npy", after_selection(np.concatenate(tests), points))
+
+    def _bundled(
+        self, model: ContextModel, uses: Samples, cuts: np.ndarray | None, tick: Tick
+    ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """Rows of `ids`, with their bundles in each period or on each side of their `cuts`."""
         starts = np.cumsum([0, *map(len, self.witnesses)])
         groups = starts[uses.rows["period"]] + uses.rows["group"]
         uses.rows["group"] = np.concatenate(self.witnesses)[groups]
-        counts, turns = np.transpose([period.counts[self.ids] for period in self.periods]), []
+        shape = (len(self.periods), _IN_A_PERIOD) if cuts is None else (2, _BUNDLES[-1])
         for start in range(0, len(self.ids), _BATCH):
-            words = range(start, min(start + _BATCH, len(self.ids)))
-            some = [(context_model.embed(tokens, uses[word]), uses[word]) for word in words]
-            turns.append(follow(some, counts[words], self.fewest))
-            tick(len(words) / len(self.ids))
-        np.savez(folder / "turn.npz", *map(np.concatenate, zip(*turns, strict=True)))
+            words = np.arange(start, min(start + _BATCH, len(self.ids)))
+            sums = np.zeros((len(words), *shape, model.projection.shape[1]), np.float32)
+            weights = np.zeros(sums.shape[:3], np.float32)
+            for word, its_sums, its_weights in zip(words.tolist(), sums, weights, strict=True):
+                rows = uses[word]
+                vectors = model.embed(self.periods[0].store.tokens, rows)
+                if cuts is not None:  # A witness's uses on one side must be adjacent.
+                    rows["period"] = rows["period"] >= cuts[word]
+                    order = np.lexsort((rows["group"], rows["period"]))
+                    vectors, rows = vectors[order], rows[order]
+                bundle_up(vectors, rows, its_sums, its_weights)
+            yield words, sums, weights
+            tick(len(words) / len(self.ids) / 2)

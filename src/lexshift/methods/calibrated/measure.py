@@ -11,7 +11,7 @@ from lexshift.embeddings.space import Space
 from lexshift.embeddings.training_job import train_all
 from lexshift.execution.runner import Runner
 from lexshift.methods.calibrated.jobs import Learn, Measure, in_parts, testing_cost
-from lexshift.methods.calibrated.plan import Plan
+from lexshift.methods.calibrated.plan import SAVED_PAIR, Plan
 from lexshift.methods.study import Study
 from lexshift.stats.geometry import cosine_distance
 from lexshift.stats.two_sample import STATISTICS
@@ -30,12 +30,12 @@ def model_distances(
     outputs = train_all(study.runner, jobs, testing_cost((study.old, study.new), ids))
     distances = []
     pooled = next(outputs)
-    for folders in zip(outputs, outputs, strict=True):
+    for pair, folders in enumerate(zip(outputs, outputs, strict=True)):
         spaces = [Space.load(folder) for folder in folders]
         for old, new in (spaces, [space.exchanged() for space in spaces]):
             aligned = Aligned(old.of(dictionary), new.of(dictionary), orthogonal)
             if old is spaces[0]:
-                study.replicates.add(spaces, aligned)
+                study.replicates.add(spaces, aligned if pair == SAVED_PAIR else None)
             moved = aligned.place(0, old.of(ids)), aligned.place(1, new.of(ids))
             distances.append(cosine_distance(*moved).astype(np.float64))
         for folder in folders:

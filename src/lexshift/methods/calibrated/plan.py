@@ -13,6 +13,7 @@ from lexshift.settings import Judging, Options, Training
 
 _EFFORTS = {"low": 1 / 3, "normal": 1, "high": 3}
 _WINDOWS = (2, 5, 10)  # narrow ones see grammar and wide ones see topic
+SAVED_PAIR = 1  # whose vectors a run keeps: that of window 5, which is gensim's default
 _PAIR_WORK = 40e6  # words times epochs for a pair of models, where the text is small
 _LARGEST_PERIOD, _LARGEST_POOL = 100e6, 50e6  # words; more text is sampled down
 
@@ -26,6 +27,7 @@ class Plan:
     def record(self) -> dict:
         return {
             "windows": [pair[0].settings.window for pair in self.pairs],
+            "vectors_window": self.pairs[SAVED_PAIR][0].settings.window,
             "epochs": [job.settings.epochs for job in self.pairs[0]],
             "trained_words": [period.words for period in self.periods],
             "pooled": vars(self.pooled.settings),
@@ -47,7 +49,7 @@ def plan_training(texts: Sequence[Subcorpus], options: Options) -> Plan:
     periods = [_at_most(period, 2 * _LARGEST_PERIOD * effort / len(texts)) for period in texts]
     words = sum(period.words for period in periods)
     rounds = max(round((2 if 3 * words <= _PAIR_WORK else 1) * effort), 1)
-    windows = [given.window or window for window in _WINDOWS[:: 2 if effort < 1 else 1]] * rounds
+    windows = [given.window or window for window in _WINDOWS[: 2 if effort < 1 else 3]] * rounds
     pairs = [
         [job(period, window, epochs(words), side, number) for side, period in enumerate(periods)]
         for number, window in enumerate(windows)

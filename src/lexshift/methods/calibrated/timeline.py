@@ -16,7 +16,6 @@ from lexshift.embeddings.training_job import train_all
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner
 from lexshift.methods.calibrated.advice import FEW_GROUPS, advise
-from lexshift.methods.calibrated.change_points import ChangePoints
 from lexshift.methods.calibrated.jobs import Follow, in_parts, testing_cost
 from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
 from lexshift.methods.calibrated.measure import learn
@@ -26,6 +25,7 @@ from lexshift.methods.presence import first_periods
 from lexshift.methods.study import Findings
 from lexshift.methods.table import frequency_ratio
 from lexshift.settings import Judging, Options, Training
+from lexshift.stats.change_points import ChangePoints
 from lexshift.stats.geometry import cosine_distance
 from lexshift.stats.two_sample import STATISTICS
 
@@ -67,9 +67,10 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
     metric = learn(runner, texts, pooled, common)
     witnesses = periods.witnesses()
     jobs = [Follow(texts, part, metric, witnesses, fewest) for part in in_parts(texts, ids)]
-    parts = [np.load(out / "turn.npz").values() for out in runner.run("Following words", jobs)]
+    outputs = list(runner.run("Following words", jobs))
+    parts = [np.load(output / "points.npz").values() for output in outputs]
     turn = ChangePoints(*map(np.concatenate, zip(*parts, strict=True)))
-
+    statistics = np.concatenate([np.load(output / "statistics.npy") for output in outputs])
     counts = np.array([text.counts[ids] for text in texts])
     later = np.arange(len(texts))[:, None] >= turn.cut
     weights = np.array([counts * ~later, counts * later])  # [side, period, word]
@@ -89,7 +90,7 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
             [Space.load(models[n]) if n in models else None for n in range(len(texts))]
         )
 
-    sides, found = weights.sum(axis=1), dict(zip(STATISTICS, turn.statistics.T, strict=True))
+    sides, found = weights.sum(axis=1), dict(zip(STATISTICS, statistics[scored].T, strict=True))
     family = listed[ids]
     table = judge(ids, distances, found, sides, family, judging).with_columns(cut=turn.cut)
     wanted = family if study.targets is None else np.isin(ids, study.targets)
@@ -113,7 +114,7 @@ def across_cuts(table: pl.DataFrame, periods: Periods, options: Options) -> pl.D
     table = table.with_columns(
         pl.when(pl.col("cut") > 0).then(pl.Series(values)).otherwise(name).alias(name)
         for name, values in across.items()
-    )
+    ).with_columns(pl.col("frequency_ratio").fill_nan(None))
     turned = (pl.col("verdict") != "stable") & (
         pl.col("q_value") < options[Judging].false_discoveries
     )
