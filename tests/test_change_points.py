@@ -1,8 +1,10 @@
 """A distance at the best of many cuts, on bundles whose true distance is known."""
 
 import numpy as np
+import polars as pl
 import pytest
 
+import lexshift
 from lexshift.methods.presence import first_periods
 from lexshift.stats.change_points import after_selection, change_points
 from lexshift.stats.two_sample import two_sample
@@ -57,3 +59,16 @@ def test_a_slow_tail_is_a_departure_and_three_missed_years_are_none():
     texts = [Decade(*uses) for uses in zip(tail, missed, slower, uneven, strict=True)]
     texts[-1].words = 1_200_000
     assert first_periods(texts[::-1], np.arange(4), 5).tolist() == [4, 0, 3, 0]
+
+
+def test_period_names_and_ratios_claim_no_more_than_the_corpus_has():
+    texts = ["Old words stand here."] * 3 + ["New words stand here."] * 30
+    corpus = pl.DataFrame({"text": texts, "year": [1946, 1951, 1955] + [2020] * 30})
+    assert lexshift.index(corpus, every=10, quiet=True, min_count=1).periods == [
+        "1946-1949",
+        "1950-1959",
+        "2020",
+    ]
+    run = lexshift.compare(corpus, split=2000, targets=["new", "old", "words"], method="random")
+    ratios = dict(run.table.select("word", "frequency_ratio").rows())
+    assert ratios == {"new": None, "old": 0, "words": 1}

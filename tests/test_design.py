@@ -55,7 +55,7 @@ def test_split_and_periods():
     assert "1 documents that have a date too vague" in notes
     assert sizes(corpus, periods="1800-1910,1940-1960") == [3, 1]
     assert sizes(corpus, split="1899-12-31") == [1, 3]
-    assert sizes(corpus, "name", every=100) == ["-100 to -1", "1800-1899", "1900-1999"]
+    assert sizes(corpus, "name", every=100) == ["-45 to -1", "1800-1899", "1900-1950"]
 
 
 def test_day_and_month_order_is_asked_for_only_where_it_matters():

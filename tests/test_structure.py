@@ -1,3 +1,4 @@
+import inspect
 from dataclasses import fields
 from pathlib import Path
 
@@ -17,7 +18,23 @@ def test_imports_run_one_way():
 @pytest.mark.parametrize("call", ["inspect", "train", "stability", "index", "timeline", "compare"])
 def test_the_typed_keywords_are_the_settings(call):
     settings = {item.name for group in vars(options)[call.upper()] for item in fields(group)}
-    assert set(vars(options)[f"{call.title()}Keywords"].__annotations__) == settings
+    declared = set(inspect.signature(getattr(lexshift, call)).parameters) & settings
+    rest = set(vars(options)[f"{call.title()}Keywords"].__annotations__)
+    refused = {"compare": {"every"}, "timeline": {"by", "groups", "method"}}.get(call, set())
+    assert not declared & rest and declared | rest == settings - refused
+
+
+def test_every_public_name_loads_and_results_compare(periods):
+    assert all(getattr(lexshift, name) for name in lexshift.__all__)
+    small = {"quiet": True, "dim": 8, "epochs": 1}
+    for call in (
+        lambda corpus: lexshift.train(corpus, **small),
+        lambda corpus: lexshift.index(corpus, **small),
+        lambda corpus: lexshift.inspect(corpus, quiet=True),
+    ):
+        first = call(periods[0])
+        assert first == call(periods[0]) and first != call(periods[1]) and first != 1
+        assert type(first).__name__ in lexshift.__all__
 
 
 def test_every_method_is_registered():

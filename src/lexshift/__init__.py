@@ -7,11 +7,20 @@ from lexshift.errors import LexshiftError
 
 if TYPE_CHECKING:
     from lexshift.api import compare, demo, index, inspect, stability, timeline, train
-    from lexshift.run.result import Result, load
+    from lexshift.embeddings.word2vec import WordVectors
+    from lexshift.pipeline.inspection import Inspection
+    from lexshift.run.explanation import Explanation
+    from lexshift.run.result import Result, Stability, load
+    from lexshift.schema import Record
 
 __all__ = [
+    "Explanation",
+    "Inspection",
     "LexshiftError",
+    "Record",
     "Result",
+    "Stability",
+    "WordVectors",
     "compare",
     "demo",
     "index",
@@ -21,6 +30,15 @@ __all__ = [
     "timeline",
     "train",
 ]
+_HOMES = {  # of the names that are not in `api`
+    "Explanation": "run.explanation",
+    "Inspection": "pipeline.inspection",
+    "Record": "schema",
+    "Result": "run.result",
+    "Stability": "run.result",
+    "WordVectors": "embeddings.word2vec",
+    "load": "run.result",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -29,8 +47,7 @@ def __getattr__(name: str) -> Any:
         return import_module("importlib.metadata").version("lexshift")
     if name not in __all__:
         raise AttributeError(f"module 'lexshift' has no attribute {name!r}")
-    home = "run.result" if name in ("Result", "load") else "api"
-    return getattr(import_module(f"lexshift.{home}"), name)
+    return getattr(import_module(f"lexshift.{_HOMES.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

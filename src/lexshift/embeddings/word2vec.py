@@ -14,7 +14,7 @@ from lexshift.io.guard import Inputs
 from lexshift.io.output import staged_file
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WordVectors:
     """Row i of `vectors` belongs to `words[i]`, most frequent first."""
 
@@ -32,6 +32,10 @@ class WordVectors:
 
     def __contains__(self, word: str) -> bool:
         return word in self._rows
+
+    def __eq__(self, other: object) -> bool:
+        same_words = isinstance(other, WordVectors) and self.words == other.words
+        return same_words and np.array_equal(self.vectors, vars(other)["vectors"])
 
     def __repr__(self) -> str:
         return f"WordVectors({len(self.words):,} words, {self.vectors.shape[1]} dimensions)"

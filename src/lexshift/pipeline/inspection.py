@@ -26,12 +26,15 @@ from lexshift.settings import Design, Training
 _SAMPLES = 3
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Inspection:
     """`record` is what `lexshift inspect --json` prints."""
 
     record: dict[str, Any]
     documents: pl.DataFrame  # a row for each document that is used: its columns, period and words
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Inspection) and self.record == other.record
 
     def __repr__(self) -> str:
         return as_text(Group(*inspection_parts(self.record)))

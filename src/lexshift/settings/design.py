@@ -52,7 +52,9 @@ class Design(Settings):
         return [flag(n) for n in ("split", "periods", "every", "by") if vars(self)[n] is not None]
 
 
-class DesignKeywords(TypedDict, total=False):
+class CommonDesignKeywords(TypedDict, total=False):
+    """Those that the main calls declare themselves."""
+
     split: str | int | None
     periods: str | Sequence | None
     every: int | None
@@ -60,9 +62,12 @@ class DesignKeywords(TypedDict, total=False):
     groups: str | Sequence[str] | None
     where: list[str] | str | None
     block_by: str | None
+    metadata: str | os.PathLike | Any
+
+
+class DesignKeywords(TypedDict, total=False):
     control: str | Sequence[str] | None
     balance: str | None
-    metadata: str | os.PathLike | Any
     name_pattern: str | None
     date_column: str | None
     date_order: Literal["dmy", "mdy"] | None

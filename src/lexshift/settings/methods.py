@@ -9,6 +9,7 @@ from lexshift.settings.fields import Settings, setting
 
 MethodName = Literal["calibrated", "ort-bin", "cca-bin", "cca-ranking", "random", "contextual"]
 METHODS = get_args(MethodName)
+Effort = Literal["low", "normal", "high"]
 
 
 _TESTED, _CONTEXTUAL = ("calibrated", "contextual"), ("contextual",)
@@ -53,7 +54,7 @@ class Judging(Settings):
     effort: str = setting(
         "normal",
         "More effort trains more models, for a steadier ranking.",
-        choices=("low", "normal", "high"),
+        choices=get_args(Effort),
         methods=("calibrated",),
     )
     false_discoveries: float = setting(
@@ -78,8 +79,8 @@ class Judging(Settings):
 
 
 class JudgingKeywords(TypedDict, total=False):
-    method: MethodName | None
-    effort: Literal["low", "normal", "high"]
+    """All but `method` and `effort`, which the calls declare themselves."""
+
     false_discoveries: float
     stable_below: float
     hide_names: bool

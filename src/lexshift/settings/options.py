@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any, TypeVar
 
 from lexshift.errors import LexshiftError
-from lexshift.settings.design import Design, DesignKeywords
+from lexshift.settings.design import CommonDesignKeywords, Design, DesignKeywords
 from lexshift.settings.fields import Settings, flag
 from lexshift.settings.machine import Machine, MachineKeywords
 from lexshift.settings.methods import (
@@ -33,18 +33,10 @@ ALL_FIELDS = {item.name: item for group in COMPARE for item in fields(group)}
 
 
 class InspectKeywords(DesignKeywords, ReadingKeywords, TokenizationKeywords, MachineKeywords):
-    pass
+    """Here and below: a call's keywords, beyond those that it declares itself."""
 
 
-class TrainKeywords(InspectKeywords, TrainingKeywords):
-    pass
-
-
-class StabilityKeywords(TrainKeywords, AlignmentKeywords):
-    pass
-
-
-class IndexKeywords(TrainKeywords, StorageKeywords):
+class IndexKeywords(InspectKeywords, TrainingKeywords, StorageKeywords):
     pass
 
 
@@ -53,6 +45,14 @@ class TimelineKeywords(IndexKeywords, JudgingKeywords):
 
 
 class CompareKeywords(TimelineKeywords, AlignmentKeywords, ContextualKeywords):
+    pass
+
+
+class TrainKeywords(CommonDesignKeywords, InspectKeywords, TrainingKeywords):
+    pass
+
+
+class StabilityKeywords(TrainKeywords, AlignmentKeywords):
     pass
 
 

@@ -118,4 +118,6 @@ def _distance(sums: np.ndarray, residuals: np.ndarray, weights: np.ndarray) -> l
     variance = ((leaving**2 * filled).sum(axis=2) * (sizes - 1) / sizes).sum(axis=1)
     variance[sizes.min(axis=1) < 3] = np.nan
     margin = stdtrit(sizes.min(axis=1) - 1, 0.975) * np.sqrt(np.maximum(variance, scaled_noise**2))
-    return [estimate, estimate - margin, estimate + margin, scaled_noise]
+    # The noise in the divisor pulls a large distance down, so the upper end is reckoned without it.
+    plain = np.maximum(estimate, estimate / np.maximum(1 - 2 * scaled_noise, 0.5))
+    return [estimate, estimate - margin, plain + margin, scaled_noise]

@@ -88,15 +88,22 @@ def _every(found: Periods, design: Design) -> dict[str, Span]:
     documents, step = found.documents, design.every or 1
     dates = assign_periods(documents, [(EARLIEST, LATEST)], design)[1]
     first, last = (year_of(days) // step * step for days in (dates.first, dates.last))
-    starts = np.unique(first[(first == last) & (documents[WORDS].to_numpy() > 0)]).tolist()
+    placed = (first == last) & (documents[WORDS].to_numpy() > 0)
+    starts = np.unique(first[placed]).tolist()
     if not starts:
         raise LexshiftError(f"No date is exact enough for --every {step}. Give a larger number.")
     if len(empty := np.setdiff1d(np.arange(starts[0], starts[-1], step), starts)):
         found.notes.append(
             f"No text falls in the periods that start in {some(list(map(str, empty)))}."
         )
+    # A name claims no year that the corpus does not reach.
+    earliest, latest = year_of(dates.first[placed].min()), year_of(dates.last[placed].max())
+
+    def name(start: int, end: int) -> str:
+        return f"{start}{' to ' if start < 0 else '-'}{end}" if start < end else str(start)
+
     return {
-        f"{year}{' to ' if year < 0 else '-'}{year + step - 1}" if step > 1 else str(year): (
+        name(max(year, earliest), min(year + step - 1, latest)): (
             year * 10000,
             (year + step) * 10000 - 1,
         )
