@@ -6,10 +6,10 @@ from scipy.stats import spearmanr
 
 import lexshift
 from benchmarks import peer
-from benchmarks.common import Data, encoded, heading, main, row, spread, write_lines
+from benchmarks.common import Data, encoded, heading, main, row, sized, spread, write_lines
 from lexshift.io.lists import read_gold
 
-SEEDS = (1, 2, 3)
+SEEDS = sized((1, 2, 3), (1,))
 
 
 def spaces(data: Data, corpus: object) -> dict[str, list[KeyedVectors]]:

@@ -14,10 +14,13 @@ from distributed import LocalCluster
 
 import lexshift
 from benchmarks import generated, peer
-from benchmarks.common import Data, heading, main, row, seconds
+from benchmarks.common import TINY, Data, heading, main, row, seconds, sized
+from benchmarks.index import look_ups
 from benchmarks.speed import command
 
 OLD, NEW = 52e6, 738e6
+SIZES = sized((8e6, 80e6, OLD + NEW), (1.2e6,))
+KILLS = sized(20, 1)
 
 
 def start(*arguments: object) -> subprocess.Popen:
@@ -43,13 +46,14 @@ def watched(data: Data, periods: list[Path], *options: object) -> list:
     assert process.returncode == 0, said
     sys.stderr.writelines(line for line in said.splitlines(True) if "Estimate" in line)
     disk = sum(path.stat().st_size for path in cache.rglob("*"))
+    answering = "; ".join(look_ups(folder))
     shutil.rmtree(cache)
     table, planted = lexshift.load(folder).table, generated.planted_words()
     changed = table.filter(verdict="changed")["word"]
     found = f"{len(planted & set(changed))} of {len(changed):,}"
     alike = table.filter(table["word"].is_in(generated.words_like_planted()))
     tops = [len(planted & set(rows["word"][: len(planted)])) for rows in (table, alike)]
-    return [taken, peak / 1e9, disk / 1e9, *tops, found]
+    return [taken, peak / 1e9, disk / 1e9, *tops, found, answering]
 
 
 _COLUMNS = (
@@ -59,19 +63,20 @@ _COLUMNS = (
     "planted in the top 120",
     "the same, among like words",
     "planted among changed",
+    "uses of a word: the first; later ones",
 )
 
 
 def paper(data: Data) -> None:
     heading("Generated corpus, 120 planted words", "words", "system", *_COLUMNS, "µs a word")
-    for size in (8e6, 80e6, OLD + NEW):
+    for size in SIZES:
         periods = generated.write_corpus(
             data.scratch / "corpus", *(size * n / (OLD + NEW) for n in (OLD, NEW))
         )
-        if size == 8e6:
+        if size == SIZES[0]:
             watched(data, periods, "--threads", 2, "--epochs", 1)  # compiles the kernels
             taken = seconds(peer.compare, periods, False)
-            row("8M", "gensim, two workers", taken, *[""] * 5, taken / size * 1e6)
+            row(f"{size / 1e6:.0f}M", "gensim, two workers", taken, *[""] * 6, taken / size * 1e6)
         for options in (("--method", "ort-bin", "--threads", 2), ("--method", "calibrated")):
             cells = watched(data, periods, *options)
             row(
@@ -90,7 +95,7 @@ def kills(data: Data) -> None:
     run = ["compare", *data.english, "-o", folder, "--overwrite", "--epochs", 1]
     whole = min(command(*run) for _ in range(2))
     expected, same, false = contents(folder), 0, 0
-    for moment in np.random.default_rng(0).uniform(0.1, 1, 20) * whole:
+    for moment in np.random.default_rng(0).uniform(0.1, 1, KILLS) * whole:
         shutil.rmtree(cache, ignore_errors=True)
         shutil.rmtree(folder)
         process = start(*run, "--cache", cache)
@@ -101,8 +106,8 @@ def kills(data: Data) -> None:
         start(*run, "--cache", cache).communicate()
         same += contents(folder) == expected
     heading("Interruptions", "event", "resumed to the same bytes", "looked finished, and was not")
-    row("20 kills at random moments", same, false)
-    if os.geteuid():
+    row(f"{KILLS} kills at random moments", same, false)
+    if os.geteuid() or TINY:  # Mounting a small disk takes root.
         return
     (disk := data.scratch / "small").mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "tmpfs", disk], check=True)
@@ -122,7 +127,7 @@ def dask(data: Data) -> None:
     command("compare", *data.english, *run[3:], folders[0], "--epochs", 1)  # compiles the kernels
     heading("UN corpus", "threads, s", "two Dask workers, s", "overhead", "same changes.csv")
     workers = {"n_workers": 2, "threads_per_worker": 1}
-    for _ in range(2):
+    for _ in range(sized(2, 1)):
         alone = command(*run, folders[0])
         with LocalCluster(**workers, host="127.0.0.1", dashboard_address=None) as cluster:
             together = command(*run, folders[1], "--cluster", cluster.scheduler_address)

@@ -12,7 +12,7 @@ import numpy as np
 from gensim.models import Word2Vec
 
 from benchmarks import arithmetic, peer
-from benchmarks.common import Data, encoded, heading, main, row, seconds, write_lines
+from benchmarks.common import Data, encoded, heading, main, row, seconds, sized, write_lines
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.embeddings.trainer import train
 from lexshift.settings import Training
@@ -26,9 +26,9 @@ def command(*arguments: object) -> float:
         return seconds(subprocess.run, line, check=True, capture_output=True, env=empty)
 
 
-def zipf_corpus(data: Data, types: int = 600_000, words: int = 15_000_000) -> Path:
+def zipf_corpus(data: Data) -> Path:
     """Random text in which every type is common enough to be trained."""
-    path = data.scratch / "zipf.txt"
+    path, (types, words) = data.scratch / "zipf.txt", sized((600_000, 15_000_000), (2000, 50_000))
     if not path.exists():
         random, chances = np.random.default_rng(0), 1 / np.arange(1, types + 1)
         drawn = random.choice(types, words - 5 * types, p=chances / chances.sum())
@@ -98,7 +98,7 @@ def threads(data: Data) -> None:
 def whole(data: Data) -> None:
     heading("UN corpus, text files to verdicts", "system", "seconds", "gensim's best over this")
     run = ["compare", *data.un, "-o", data.scratch / "run", "--overwrite", "--method"]
-    command("compare", *data.english, *run[3:], "calibrated")  # compiles the kernels
+    command("compare", *data.english, *run[3:], "calibrated", "--epochs", 1)  # compiles the kernels
     times = {
         "gensim, a process for each period": seconds(peer.compare, data.un, True),
         "gensim, two workers": seconds(peer.compare, data.un, False),
@@ -124,10 +124,16 @@ def startup(data: Data) -> None:
     tiny.write_text(next(data.un[0].iterdir()).read_text("utf-8"), "utf-8")
     run = ["compare", tiny, tiny, "-o", data.scratch / "run", "--overwrite", "--dim", 10]
     heading("Start-up", "command", "seconds")
-    row("--help", median(command("--help") for _ in range(9)))
-    row("ort-bin on one speech", median(command(*run, "--method", "ort-bin") for _ in range(5)))
+    row("--help", median(command("--help") for _ in range(sized(9, 1))))
+    row(
+        "ort-bin on one speech",
+        median(command(*run, "--method", "ort-bin") for _ in range(sized(5, 1))),
+    )
     os.environ["NUMBA_CACHE_DIR"] = str(data.scratch / "no-kernels")
-    row("demo, with no kernels compiled", command("demo", "-o", data.scratch / "demo"))
+    row(
+        "demo, with no kernels compiled",
+        command("demo", "-o", data.scratch / "demo", *sized((), ("--method", "random"))),
+    )
     del os.environ["NUMBA_CACHE_DIR"]
 
 

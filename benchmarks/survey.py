@@ -9,10 +9,10 @@ import pandas as pd
 import polars as pl
 
 import lexshift
-from benchmarks.common import Data, heading, main, row, seconds
+from benchmarks.common import Data, heading, main, row, seconds, sized
 from benchmarks.speed import command
 
-SIZES = {"1M words": 10, "11M words": 1}  # every so many sentences are kept
+SIZES = sized({"1M words": 10, "11M words": 1}, {"tiny": 1})  # every so many sentences are kept
 
 
 def write_shapes(data: Data, folder: Path, step: int) -> None:
@@ -31,7 +31,7 @@ def write_shapes(data: Data, folder: Path, step: int) -> None:
     for number, part in enumerate(np.array_split(posts["text"].to_numpy(), 8)):
         (folder / f"long/{1970 + 5 * number}.txt").write_text("\n".join(part), "utf-8")
     words = posts["text"].str.extract_all(r"\p{Ll}{2,}").explode(empty_as_null=False).value_counts()
-    targets = words.sort("count", "text", descending=True)["text"][100:5100]
+    targets = words.sort("count", "text", descending=True)["text"][100 : sized(5100, 120)]
     (folder / "targets.txt").write_text("\n".join(targets), "utf-8")
 
 
@@ -54,7 +54,7 @@ def timings(folder: Path) -> dict[str, float]:
     (folder / "gold.txt").write_text("".join(f"{w}\t{n}\n" for w, n in gold.items()), "utf-8")
     lines = ("explain", run, word, "--overwrite", "--concordance", folder / "lines.csv")
     vectors = run / "vectors/old.bin", run / "vectors/new.bin"
-    two_sizes = "--targets", few, "--dims", "100,150", "--dictionary-size", 1000
+    two_sizes = "--targets", few, "--dims", "100,150", "--dictionary-size", sized(1000, 300)
     frame = pd.read_csv(posts)
     return times | {
         "compare, vector files": command("compare", *vectors, *spare),
