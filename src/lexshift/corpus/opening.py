@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from lexshift.corpus.design.periods import Periods, date_spans, find_periods
+from lexshift.corpus.design.cuts import date_spans
+from lexshift.corpus.design.periods import Periods, find_periods
 from lexshift.corpus.encoding import Scanned
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner

@@ -7,7 +7,6 @@ import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.io.files import reading
-from lexshift.io.formats import read_table
 from lexshift.io.listing import Listing
 from lexshift.io.passages import FILE
 from lexshift.io.readers import objects
@@ -68,6 +67,8 @@ def _from_pattern(files: pl.Series, pattern: str) -> pl.DataFrame:
 
 
 def _metadata_table(metadata: Any) -> tuple[pl.DataFrame, str]:
+    from lexshift.io.formats import read_table  # It imports Numba, which a saved run can spare.
+
     if not isinstance(metadata, str | os.PathLike):
         return pl.concat(objects.frames(metadata, "The metadata"), how="diagonal"), "The metadata"
     for file in Listing(metadata).files(lambda share: None):

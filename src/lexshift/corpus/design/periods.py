@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.design.dates import EARLIEST, LATEST, Span, typed_date, year_of
+from lexshift.corpus.design.cuts import date_spans, even_spans, groups_in
+from lexshift.corpus.design.dates import EARLIEST, Span, year_of
 from lexshift.corpus.design.dating import OUTSIDE, UNDATED, VAGUE, Dates, assign_periods, candidates
-from lexshift.corpus.design.metadata import column, comparable, describe_documents
+from lexshift.corpus.design.metadata import column, describe_documents
 from lexshift.corpus.design.strata import like_with_like
-from lexshift.corpus.design.where import listed_values, matching
+from lexshift.corpus.design.where import matching
 from lexshift.corpus.design.witnesses import find_witnesses, unblocked_signs
 from lexshift.corpus.documents import BLOCK, CORPUS, DATE, NUMBER, PERIOD, WORDS, YEAR
 from lexshift.corpus.store import Store
@@ -53,64 +54,6 @@ class Periods:
         ]
 
 
-def date_spans(design: Design) -> dict[str, Span]:
-    """The periods that `--split` or `--periods` ask for, by name."""
-    if design.split is not None:
-        if not (start := typed_date(str(design.split), design.date_order, "--split")):
-            raise LexshiftError(
-                f"--split is {design.split!r}. Give a year, or a date as in 1989-11-09."
-            )
-        return {
-            f"before {design.split}": (EARLIEST, start[0] - 1),
-            f"from {design.split}": (start[0], LATEST),
-        }
-    given: Sequence = (
-        design.periods.split(",") if isinstance(design.periods, str) else design.periods or []
-    )
-    spans: dict[str, Span] = {}
-    for period in given:
-        name = (
-            "..".join(map(str, period)) if isinstance(period, tuple | list) else str(period).strip()
-        )
-        written = name.removesuffix("-") + ".." * name.endswith("-")
-        found = typed_date(written, design.date_order, "--periods")
-        if not found or any(found[0] <= end for _, end in spans.values()):
-            raise LexshiftError(
-                f"--periods has {name!r}. Give ranges in order and without overlap, as in "
-                "1810-1860,1960-2010 or 1914-07-28..1918-11-11,1939..1945."
-            )
-        spans[name] = found
-    return spans
-
-
-def _every(found: Periods, design: Design) -> dict[str, Span]:
-    """Periods of equal length that start on round years. Those without a document are left out."""
-    documents, step = found.documents, design.every or 1
-    dates = assign_periods(documents, [(EARLIEST, LATEST)], design)[1]
-    first, last = (year_of(days) // step * step for days in (dates.first, dates.last))
-    placed = (first == last) & (documents[WORDS].to_numpy() > 0)
-    starts = np.unique(first[placed]).tolist()
-    if not starts:
-        raise LexshiftError(f"No date is exact enough for --every {step}. Give a larger number.")
-    if len(empty := np.setdiff1d(np.arange(starts[0], starts[-1], step), starts)):
-        found.notes.append(
-            f"No text falls in the periods that start in {some(list(map(str, empty)))}."
-        )
-    # A name claims no year that the corpus does not reach.
-    earliest, latest = year_of(dates.first[placed].min()), year_of(dates.last[placed].max())
-
-    def name(start: int, end: int) -> str:
-        return f"{start}{' to ' if start < 0 else '-'}{end}" if start < end else str(start)
-
-    return {
-        name(max(year, earliest), min(year + step - 1, latest)): (
-            year * 10000,
-            (year + step) * 10000 - 1,
-        )
-        for year in starts
-    }
-
-
 def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Periods:
     """Without `--split`, `--periods` or `--by`, each corpus is a period."""
     documents = describe_documents(store.documents, design)
@@ -119,7 +62,8 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
     found = Periods(matching(documents, design))
     if dropped := len(documents) - len(found.documents):
         found.notes.append(f"--where left out {dropped:,} of {len(documents):,} documents.")
-    if spans := _every(found, design) if design.every else date_spans(design):
+    spans = even_spans(found.documents, design, found.notes) if design.every else date_spans(design)
+    if spans:
         numbers = _by_date(found, spans, design)
     elif design.by:
         numbers = _by_group(found, design)
@@ -219,19 +163,12 @@ def _by_date(found: Periods, spans: dict[str, Span], design: Design) -> np.ndarr
 
 def _by_group(found: Periods, design: Design) -> np.ndarray:
     written = column(found.documents, design.by or "", "--by")
-    cells = comparable(written)
-    groups = (
-        listed_values(cells, design.groups, "--groups")
-        if design.groups
-        else cells.drop_nulls().unique().sort().to_list()
-    )
-    if len(groups) != 2 or groups[0] == groups[1]:
+    found.names, numbers = groups_in(written, design.groups)
+    if len(found.names) != 2:
         raise LexshiftError(
-            f"--by {design.by} needs two groups, and has: {some(groups)}. Choose two with --groups "
-            "A,B."
+            f"--by {design.by} needs two groups, and has: {some(found.names)}. Choose two with "
+            "--groups A,B."
         )
-    found.names = [written.filter(cells == group).sort()[0] for group in groups]
-    numbers = cells.replace_strict(groups, [0, 1], default=OUTSIDE).fill_null(OUTSIDE).to_numpy()
     if count := np.sum(numbers == OUTSIDE):
         found.notes.append(f"Left out: {count:,} documents with another {design.by}, or none.")
     return numbers

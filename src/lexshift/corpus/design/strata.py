@@ -12,6 +12,7 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.design.confounding import described, timing
+from lexshift.corpus.design.cuts import SPANS
 from lexshift.corpus.design.dating import Dates
 from lexshift.corpus.design.metadata import column, comparable
 from lexshift.corpus.documents import YEAR
@@ -21,7 +22,6 @@ from lexshift.io.readers.table import column_name
 from lexshift.notes import Headline
 from lexshift.settings.design import NO_COLUMN, Design
 
-_SPANS = {"year": 1, "decade": 10, "century": 100}  # strata that follow from the dates
 _FEWEST_DOCUMENTS, _FEWEST_WORDS = 5, 50_000  # of a group; less gives no model worth aligning
 _GOLDEN = 0.6180339887  # Its multiples spread the kept sentences evenly over the documents.
 
@@ -73,7 +73,7 @@ def like_with_like(
     if not when or not when.differ:
         return result
     fact = described(when, names)
-    if any(name.lower() in _SPANS for name in columns):
+    if any(name.lower() in SPANS for name in columns):
         return replace(result, notes=[Headline(f"{fact} {result.notes[0]}")])
     both = np.where(when.strata < 0, -1, strata * (when.strata.max() + 1) + when.strata)
     by_time = None if unwanted else thinned(both, [*columns, when.span])
@@ -99,13 +99,13 @@ def strata_of(documents: pl.DataFrame, names: Sequence[str], option: str) -> np.
     """For each document, a number for its values in these columns, or its year or decade."""
 
     def cells(name: str) -> pl.Series:
-        if column_name(name) in documents or name.lower() not in _SPANS:
+        if column_name(name) in documents or name.lower() not in SPANS:
             return comparable(column(documents, name, option))
         if documents[YEAR].is_null().all():
             raise LexshiftError(
                 f"{option} {name} needs the documents' dates. Name them with --date-column."
             )
-        return documents[YEAR] // _SPANS[name.lower()]
+        return documents[YEAR] // SPANS[name.lower()]
 
     ranks = [cells(name).rank("dense").fill_null(0).to_numpy() for name in names]
     return np.unique(np.transpose(ranks), axis=0, return_inverse=True)[1].ravel()
