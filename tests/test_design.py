@@ -100,7 +100,7 @@ def test_groups_where_and_blocks():
         party=["Left", "left", "Right", "Right", "Other", None],
         author=list("aabcde"),
     )
-    with pytest.raises(LexshiftError, match=r"left, other, right.*groups="):
+    with pytest.raises(LexshiftError, match=r"Left, Other, Right.*groups="):
         sizes(corpus, by="party")
     assert sizes(corpus, "name", by="party", groups="right,left") == ["Right", "Left"]
     assert sizes(corpus, by="party", where=["party!=other", "year>=1951"]) == [1, 2]
