@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lexshift.api import compare, demo, index, inspect, stability, timeline, train
     from lexshift.embeddings.word2vec import WordVectors
     from lexshift.pipeline.inspection import Inspection
+    from lexshift.repeating import rerun
     from lexshift.run.explanation import Explanation
     from lexshift.run.result import Result, Stability, load
     from lexshift.schema import Record
@@ -26,6 +27,7 @@ __all__ = [
     "index",
     "inspect",
     "load",
+    "rerun",
     "stability",
     "timeline",
     "train",
@@ -38,6 +40,7 @@ _HOMES = {  # of the names that are not in `api`
     "Stability": "run.result",
     "WordVectors": "embeddings.word2vec",
     "load": "run.result",
+    "rerun": "repeating",
 }
 
 

@@ -36,6 +36,14 @@ class IndexPlace(TypedDict):
     path: NotRequired[str]  # its folder in the cache
 
 
+class Differences(TypedDict):
+    """How a run that was made again differs from the first. Each entry is a sentence."""
+
+    inputs: list[str]
+    versions: list[str]
+    results: list[str]
+
+
 class Record(TypedDict):
     """run.json, apart from `format` and `files`."""
 
@@ -51,6 +59,7 @@ class Record(TypedDict):
     index: IndexPlace
     notes: list[str]
     headlines: list[str]  # those of the notes that open the report
+    differences: NotRequired[Differences]  # in a run that `rerun` made
 
 
 INDEX_PARTS = {

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 import lexshift
-from lexshift.cli.on_corpora import compare, demo, index, inspect, stability, timeline, train
+from lexshift.cli.on_corpora import compare, demo, index, inspect, rerun, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, uses
 from lexshift.cli.process import clean_up_when_ended, write_any_script
 from lexshift.cli.show import say, show_cache
@@ -57,6 +57,7 @@ for command in (
     inspect,
     compare,
     timeline,
+    rerun,
     index,
     explain,
     uses,

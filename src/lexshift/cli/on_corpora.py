@@ -1,6 +1,7 @@
 """The commands that read corpora."""
 
 import json
+import shutil
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,12 +9,13 @@ from typing import Annotated, Any
 import typer
 
 import lexshift
-from lexshift.cli.arguments import TARGETS, Folder, Json, New, Old, Overwrite
+from lexshift.cli.arguments import TARGETS, Folder, Json, New, Old, Overwrite, Run
 from lexshift.cli.options import with_settings
 from lexshift.cli.show import (
     command_line,
     say,
     show,
+    show_differences,
     show_notes,
     show_result,
     show_stability,
@@ -89,6 +91,33 @@ def index(
     show_notes(result.notes)
     say(f"Its {len(result.table):,} commoner words are in {output / 'words.csv'}")
     say("To read a word's uses: " + command_line("explain", output, "WORD"))
+
+
+@with_settings(Machine)
+def rerun(
+    run: Run,
+    output: Folder,
+    corpus: Annotated[
+        list[str] | None, typer.Option(help="Where a corpus has moved to. Repeatable.")
+    ] = None,
+    metadata: Annotated[Path | None, typer.Option(help="Where the metadata has moved to.")] = None,
+    as_json: Json = False,
+    overwrite: Overwrite = False,
+    **settings: Any,
+) -> None:
+    """Repeat a run from its record, and say what differs: inputs, versions or results."""
+    earlier = lexshift.load(run)
+    inputs = *earlier.inputs, *(corpus or ()), metadata, run / "run.json"
+    with _reserved(output, earlier.record["command"], overwrite, *inputs):
+        result = lexshift.rerun(earlier, corpus or (), metadata, **settings)
+        result.save(output, overwrite)
+        if (run / "coding").is_dir() and not (output / "coding").exists():
+            shutil.copytree(run / "coding", output / "coding")
+    if as_json:
+        print(json.dumps(result.record["differences"], indent=2))
+    else:
+        show_differences(result.record["differences"])
+        say(f"The new run is {output}")
 
 
 def _reserved(

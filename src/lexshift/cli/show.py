@@ -3,7 +3,7 @@
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
@@ -94,6 +94,13 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
 def show_notes(notes: Iterable[str]) -> None:
     for note in notes:
         say(f"- {note}", "dim")
+
+
+def show_differences(differences: Mapping[str, Any]) -> None:
+    for kind, sentences in differences.items():
+        say(f"The {kind} {'differ:' if sentences else 'are the same.'}", "bold")
+        for sentence in sentences:
+            say(f"- {sentence}")
 
 
 def show_stability(stability: "Stability") -> None:

@@ -1,0 +1,32 @@
+"""The sentences of a methods paragraph that say which text and which words were studied."""
+
+from collections.abc import Iterator
+
+from lexshift.schema import Record
+
+
+def design_sentences(record: Record) -> Iterator[str]:
+    """Each choice that bears on the table, other than the method's own."""
+    settings, wording = record["settings"], record["wording"]
+    if where := settings["where"]:
+        conditions = [where] if isinstance(where, str) else where
+        yield f"We kept the documents with {' and '.join(conditions)}."
+    if column := settings["balance"]:
+        yield f"We dropped sentences evenly until each “{column}” had the same share throughout."
+    if wording["keep_case"]:
+        yield "Capitals were told from small letters."
+    if wording["lemmatize"]:
+        yield f"The lemmas are simplemma's, for the language “{wording['lemmatize']}”."
+    if phrases := wording["phrases"]:
+        yield f"Phrases from a list of {len(phrases):,} each counted as one word."
+    if settings["normalize"]:
+        yield "Spellings were normalised by a list of our own."
+    if "words" not in record["periods"][0]:
+        return
+    if "targets" in record["fingerprints"] or record["lists"].get("targets"):
+        yield f"The targets were a list. A word's vector needed {settings['min_count']} uses."
+        return
+    least, hidden = max(settings["min_uses"], settings["min_count"]), settings["hide_names"]
+    enough = f"{2 * least} uses" if record["command"] == "timeline" else f"{least} uses a side"
+    others = "numbers, single letters and likely names" if hidden else "numbers and single letters"
+    yield f"We listed the words with at least {enough}, in several documents, other than {others}."
