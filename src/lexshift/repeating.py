@@ -90,7 +90,8 @@ def _inputs(old: Record, new: Record) -> Iterator[str]:
     for was, period in zip(old["periods"], new["periods"], strict=False):
         for size in ("documents", "words"):
             if was.get(size) != period.get(size):
-                yield f"{period['name']} has {period.get(size):,} {size}, and had {was.get(size):,}."
+                counts = f"{period.get(size):,} {size}, and had {was.get(size):,}"
+                yield f"{period['name']} has {counts}."
 
 
 def _versions(old: Record, new: Record) -> Iterator[str]:

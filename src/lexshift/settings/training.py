@@ -10,7 +10,9 @@ from lexshift.settings.fields import Settings, setting
 class Training(Settings):
     """Training the vectors"""
 
-    dim: int | None = setting(None, "Dimensions. Default: 100; cca-bin 150.", within=(1, 4096))
+    dim: int | None = setting(
+        None, "Dimensions. Default: 100; calibrated 96; cca-bin 150.", within=(1, 4096)
+    )
     window: int | None = setting(
         None, "Context words on each side. Default: 5; calibrated 2, 5 and 10.", within=(1, 1000)
     )

@@ -14,6 +14,7 @@ from lexshift.settings import Judging, Options, Training
 _EFFORTS = {"low": 1 / 3, "normal": 1, "high": 3}
 _WINDOWS = (2, 5, 10)  # narrow ones see grammar and wide ones see topic
 SAVED_PAIR = 1  # whose vectors a run keeps: that of window 5, which is gensim's default
+_DIM = 96  # fills whole vector registers, where 100 would be padded to 112
 _PAIR_WORK = 40e6  # words times epochs for a pair of models, where the text is small
 _LARGEST_PERIOD, _LARGEST_POOL = 100e6, 50e6  # words; more text is sampled down
 
@@ -35,7 +36,7 @@ class Plan:
 
 
 def plan_training(texts: Sequence[Subcorpus], options: Options) -> Plan:
-    given, effort = options[Training], _EFFORTS[options[Judging].effort]
+    given, effort = _sized(options), _EFFORTS[options[Judging].effort]
 
     def epochs(words: float) -> int:
         fewest = 2 if effort < 1 else 3
@@ -60,9 +61,13 @@ def plan_training(texts: Sequence[Subcorpus], options: Options) -> Plan:
 
 def plan_index(texts: Sequence[Subcorpus], options: Options) -> Train:
     """The one model of an index. It serves no test of drift, so a large text needs one pass."""
-    pool, given = _at_most(Subcorpus.joined(texts), _LARGEST_POOL), options[Training]
+    pool, given = _at_most(Subcorpus.joined(texts), _LARGEST_POOL), _sized(options)
     epochs = given.epochs or min(max(round(_PAIR_WORK / pool.words), 1), 12)
     return Train(pool, replace(given, epochs=epochs, seed=seed_for(options)))
+
+
+def _sized(options: Options) -> Training:
+    return replace(options[Training], dim=options[Training].dim or _DIM)
 
 
 def _at_most(text: Subcorpus, words: float) -> Subcorpus:
