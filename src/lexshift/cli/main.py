@@ -1,5 +1,6 @@
 """The program. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -70,6 +71,7 @@ for command in (
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Importing makes many objects and no garbage.
     status: Any = 0
     write_any_script()
     clean_up_when_ended()

@@ -164,7 +164,8 @@ def write_spreadsheet(table: pl.DataFrame, path: Path, **dialect: Any) -> None:
     """Write CSV in which a cell that a spreadsheet would run as a formula starts with `'`."""
     safe = table.with_columns(pl.col(pl.String).str.replace(FORMULA, "'$1"))
     numbers = safe.with_columns(pl.col(pl.Float64).round_sig_figs(6))
-    path.write_bytes(numbers.write_csv(**dialect).encode())
+    with path.open("wb") as out:
+        numbers.write_csv(out, **dialect)
 
 
 def unused_name(path: Path) -> Path:
