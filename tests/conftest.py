@@ -3,6 +3,7 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import browsers
 import pytest
 from hypothesis import settings
 from language import write_periods
@@ -64,6 +65,37 @@ def cli(tmp_path):
         )
 
     return cli
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with browsers.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    with browsers.firefox(tmp_path_factory.mktemp("profile")) as session:
+        yield session
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def open_tab(request):
+    """Opens an address in each browser in turn. The page must log nothing."""
+    kind = {"chromium": browsers.ChromiumTab, "firefox": browsers.FirefoxTab}[request.param]
+    browser, tabs = request.getfixturevalue(request.param), []
+
+    def open_tab(address, width=1100):
+        tabs.append(tab := kind(browser, width))
+        tab.goto(address)
+        return tab
+
+    yield open_tab
+    trouble = [message for tab in tabs for message in tab.trouble]
+    for tab in tabs:
+        tab.close()
+        tab.trouble.clear()
+    assert not trouble
 
 
 @pytest.fixture

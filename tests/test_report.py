@@ -1,5 +1,3 @@
-import os
-import shutil
 from urllib.parse import quote
 
 import language
@@ -7,15 +5,12 @@ import polars as pl
 import pytest
 from language import CHANGED, STEADY
 from lxml import html
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from studies import HOSTILE, SCRIPT
 
 import lexshift
 
-HOSTILE = (
-    "=SUM(A1) <script>window.hacked=1</script> <img/src=x/onerror=hacked=1> [bold]\x1b[2J{{7*7}}"
-)
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-TAG, HEBREW = "x</script><b>x", "שלום"
+TAG, HEBREW = "x</script/x><b/x>x", "שלום"
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +30,9 @@ def result():
         for number, document in enumerate(language.documents(later, later))
     ]
     corpus = pl.DataFrame(rows, ["year", "title", "text"], orient="row")
-    return lexshift.compare(corpus, split=1900, tokenizer="whitespace", dim=32, quiet=True)
+    return lexshift.compare(
+        corpus, split=1900, tokenizer="whitespace", cite="title", dim=32, quiet=True
+    )
 
 
 @pytest.fixture(scope="module")
@@ -44,24 +41,13 @@ def run(result, tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
-    if not program and not os.environ.get("CI"):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
-
-
 @pytest.fixture
-def visit(browser, run):
+def visit(chromium, run):
     """Opens the report. It must make no request and log nothing."""
     trouble, address = [], (run / "report.html").as_uri()
 
     def visit(fragment="", **context):
-        page = browser.new_page(offline=True, **context)
+        page = chromium.new_page(offline=True, **context)
         page.on("console", lambda message: trouble.append(message.text))
         page.on("pageerror", trouble.append)
         page.on(
@@ -88,7 +74,7 @@ def test_it_opens_on_the_findings(visit, result):
 def test_search_sort_and_open_by_keyboard(visit, result):
     page = visit("#words")
     first = page.locator("#words tbody a").first
-    page.get_by_role("button", name="Uses, old").press("Enter")
+    page.get_by_role("button", name="Uses, before 1900").press("Enter")
     expect(first).to_have_text(result.table.sort("count_old")["word"][-1])
     page.keyboard.press("Enter")
     expect(page.locator("#words tbody td").nth(5)).to_have_text("0")
@@ -104,9 +90,7 @@ def test_search_sort_and_open_by_keyboard(visit, result):
 
 def test_corpus_text_stays_text_in_the_page(visit):
     page = visit(f"#word={CHANGED[0]}")
-    expect(page.locator("article blockquote").first).to_contain_text(
-        "<script>window.hacked=1</script>"
-    )
+    expect(page.locator("article blockquote").first).to_contain_text(SCRIPT)
     expect(page.locator("article cite").first).to_contain_text("<i>Title</i>")
     page.goto(page.url.split("#")[0] + "#word=" + quote(TAG))
     expect(page.locator("article h2 bdi")).to_have_text(TAG)
@@ -150,11 +134,10 @@ def test_notebooks_show_tables_and_charts(result):
         assert tree.xpath("//table") and not tree.xpath("//script") and TAG in tree.text_content()
 
 
-def test_any_word_can_have_a_page(browser, run, result, cli, tmp_path):
+def test_any_word_can_have_a_page(chromium, run, result, cli, tmp_path):
     word = result.table.drop_nulls("score")["word"][-1]
     address = cli("explain", run, word, "--report", "page.html").stderr.split()[-1]
-    page = browser.new_page(offline=True)
+    page = chromium.new_page(offline=True)
     page.goto(address)
     expect(page.locator("article mark").first).to_have_text(word, ignore_case=True)
-    sampled = result.explain(word).timeline[0]["sampled"]
-    expect(page.locator("article .role-mark text").first).to_have_text(str(sampled))
+    expect(page.locator("article .senses")).to_be_visible()

@@ -138,4 +138,4 @@ def test_words_that_come_and_go_are_dated(result):
         ("arrival", "1930-1939", None),
         ("relic", None, "1920-1929"),
     }
-    assert "in use from 1930-1939." in result.explain("arrival").summary
+    assert "comes into use in 1930-1939." in result.explain("arrival").summary

@@ -27,6 +27,7 @@ class Period(TypedDict):
     words: NotRequired[int]
     vectors: NotRequired[int]
     thin: NotRequired[bool]
+    years: NotRequired[list[int]]  # of its first and its last text
 
 
 class IndexPlace(TypedDict):
@@ -83,7 +84,7 @@ TEXT_PARTS = INDEX_PARTS | {
 PARTS = TEXT_PARTS | {
     "table": "data/table.parquet",
     "explanations": "data/explanations.json",
-    "words": "data/words.parquet",  # `word`, `key`, `id`, and `counts` in each bin
+    "words": "data/words.parquet",  # `word`, `key`, `id`, `counts` by bin, `likely_name`
     "bins": "data/bins.parquet",  # `period`, `name`, `words`
     "neighbours": "data/neighbours.parquet",  # `period`, `id`, and a vector from each model
     "cuts": "data/cuts.parquet",  # in a timeline: `id`, and the first period after its turn

@@ -14,10 +14,19 @@ def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
     `when` is the period in which a timeline's word came or went.
     """
     uses, found = pl.col("count_old") + pl.col("count_new"), {}
-    for kind, column in (("new", "first_period"), ("gone", "last_period")):
-        rows = table.with_columns(when=column if column in table else pl.lit(None, pl.String))
-        rows = rows.filter((pl.col("verdict") == kind) | pl.col("when").is_not_null())
-        found[kind] = rows.sort(-uses, maintain_order=True)
+    first, last = (
+        pl.col(name) if name in table else pl.lit(None, pl.String)
+        for name in ("first_period", "last_period")
+    )
+    came = (pl.col("verdict") == "new") | first.is_not_null()
+    went = (pl.col("verdict") == "gone") | last.is_not_null()
+    life = pl.when(first == last).then(first).otherwise(pl.format("{} to {}", first, last))
+    for kind, which, when in (
+        ("new", came & ~went, first),
+        ("gone", went & ~came, last),
+        ("passing", came & went, life),
+    ):
+        found[kind] = table.filter(which).with_columns(when=when).sort(-uses, maintain_order=True)
     if "frequency_ratio" in table:
         others = table.drop_nulls("score").join(pl.concat(found.values()), on="word", how="anti")
         for kind, way in (("rose", 1.0), ("fell", -1.0)):
@@ -43,6 +52,7 @@ def titled_lists(table: pl.DataFrame, record: Record) -> list[tuple[str, int, li
     titles = {
         "new": ("New words", f"Only in {new}"),
         "gone": ("Words that fell out of use", f"Only in {old}"),
+        "passing": ("Words that came and went", "In some groups only"),
         "rose": ("Far more frequent", f"Far more frequent in {new}"),
         "fell": ("Far less frequent", f"Far more frequent in {old}"),
     }

@@ -38,7 +38,7 @@ def kind_of_change(trends: list[str]) -> str:
     return "shifted" if {"grew", "shrank"} & set(trends) else "none"
 
 
-def _opening(found: dict[str, Any]) -> list[str]:
+def opening(found: dict[str, Any]) -> list[str]:
     """The verdict, and what the word's frequency did."""
     row, kind, old, new = found["row"], found["verdict"], found["old"], found["new"]
     groups = {"changed": "differs", "unclear": "may or may not differ", "stable": "is used alike"}
@@ -48,23 +48,28 @@ def _opening(found: dict[str, Any]) -> list[str]:
         verdict = "is below this method's threshold of change"
     if kind == "changed" and row.get("change_point"):
         verdict += f", turning in {row['change_point']}"
+    first, last = row.get("first_period"), row.get("last_period")
+    if kind in ("new", "gone") and (first or kind == "new") and (last or kind == "gone"):
+        verdict = "came and went"
+    if kind == "rare" and row["count_old"] == row["count_new"] == 0:
+        verdict = "does not occur in the texts compared"
     parts = [f"“{found['word']}” {verdict}."]
-    ends = (("from", row.get("first_period")), ("until", row.get("last_period")))
+    ends = (("comes into use in", first), ("is last in use in", last))
     ratio = row.get("frequency_ratio") or 1
-    if lifetime := " ".join(f"{word} {period}" for word, period in ends if period):
-        parts.append(f"It is in use {lifetime}.")
+    if lifetime := ", and ".join(f"{verb} {period}" for verb, period in ends if period):
+        parts.append(f"It is in use only in {first}." if first == last else f"It {lifetime}.")
     elif row["score"] is not None and (fold := max(ratio, 1 / ratio)) >= STRIKING:
         more = new if ratio > 1 else old
-        parts.append(f"It is {fold:,.0f} times as frequent {_within(more)}.")
+        parts.append(f"It is {fold:,.0f} times as frequent {within(more)}.")
     return parts
 
 
-def _within(side: str) -> str:
+def within(side: str) -> str:
     return side if side.startswith(("before ", "from ")) else f"in {side}"
 
 
 def summarise(found: dict[str, Any]) -> str:
-    row, senses, dated, parts = found["row"], found["senses"], found["dated"], _opening(found)
+    row, senses, dated, parts = found["row"], found["senses"], found["dated"], opening(found)
 
     def about(sense: dict[str, Any]) -> str:
         labels = f" found with {quoted(sense['labels'][:3])}" if sense["labels"] else ""

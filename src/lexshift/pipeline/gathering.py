@@ -9,13 +9,14 @@ import polars as pl
 
 from lexshift.corpus.catalogue import catalogue
 from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.documents import PERIOD, YEAR
 from lexshift.embeddings.merging_job import Merge
 from lexshift.embeddings.replicates import Replicates
 from lexshift.execution.runner import Runner
 from lexshift.explain.explainer import Explainer
 from lexshift.explain.highlights import leading
 from lexshift.methods.calibrated.measure import learn
-from lexshift.methods.listing import reportable
+from lexshift.methods.listing import likely_names, reportable
 from lexshift.notes import recorded
 from lexshift.pipeline.run_tables import neighbour_table, word_table
 from lexshift.run.result import Result
@@ -42,7 +43,9 @@ def catalogue_parts(
     found = catalogue(periods, options[Design], options[Storage].cite, finer)
     ids = np.flatnonzero(found.counts.sum(axis=0) >= options[Training].min_count)
     ids = ids if targets is None else np.union1d(ids, targets)
-    words = word_table(periods.texts[0].store.vocabulary, ids, found.counts)
+    vocabulary = periods.texts[0].store.vocabulary
+    words = word_table(vocabulary, ids, found.counts)
+    words = words.with_columns(likely_name=likely_names(vocabulary)[ids])
     return {"documents": found.documents, "bins": found.bins, "words": words}
 
 
@@ -59,6 +62,10 @@ def finish(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> Res
     """Explain the leading words, and then drop the text if the run may not keep it."""
     table = table.drop("id")
     record["notes"], record["headlines"] = recorded(record["notes"])
+    if "documents" in parts and not parts["documents"][YEAR].has_nulls():
+        years = parts["documents"].group_by(PERIOD).agg(first=pl.min(YEAR), last=pl.max(YEAR))
+        for period, first, last in years.filter(pl.col(PERIOD) >= 0).iter_rows():
+            record["periods"][period]["years"] = [first, last]
     explained = {}
     if "verdict" in table:
         explained = {found["word"]: found for found in Explainer(record, parts).of(leading(table))}

@@ -1,29 +1,34 @@
-"""Charts, as Vega-Lite specifications."""
+"""Charts, as Vega-Lite specifications.
 
+A row with a `filter` can be clicked in the explorer, which then shows the uses that pass it.
+"""
+
+from textwrap import wrap
 from typing import Any
 
-import numpy as np
-import polars as pl
-
 Spec = dict[str, Any]
-# Told apart with any kind of colour blindness, on white and on black.
-SENSES = ("#d55e00", "#e6a817", "#8c8c8c", "#cc79a7", "#009e73", "#2a7fc1")
-_VERDICTS = {"changed": "#d1402f", "unclear": "#9aa0a6", "stable": "#2a7fc1"}
-_BAND, _LINE = "#8c96a3", "#2a7fc1"
-_POINTS, _NAMED = 5000, 14
+# They differ in lightness, and so are told apart in grey and with any kind of colour blindness.
+SENSES = ("#f0a73a", "#c4531f", "#d9dce0", "#3fa58f", "#4d2158", "#2166ac")
+_PALE = ("#f0a73a", "#d9dce0", "#3fa58f")  # which take dark lettering
+GREY, BLUE, AMBER = "#8c96a3", "#2a7fc1", "#e6a817"
+_LETTERED = 0.09  # the least share of a bar that has room for its sense's number
+_LINE_LENGTH = 110  # characters of a note that fit a chart's width
+_ROOMY = 20  # the most bars that have room for figures
 
 
 def sense_colours(count: int) -> list[str]:
     """Senses come in order from the most lost to the most gained: from warm to cool."""
-    picks = {1: [5], 2: [0, 5], 3: [0, 2, 5], 4: [0, 1, 4, 5], 5: [0, 1, 2, 4, 5]}
-    return [SENSES[n] for n in picks.get(count, range(count))]
+    picks = {1: [5], 2: [0, 5], 3: [0, 2, 5], 4: [0, 1, 2, 5], 5: [0, 1, 2, 3, 5]}
+    return [SENSES[n % len(SENSES)] for n in picks.get(count, range(count))]
 
 
 def field(name: str, title: str | None, kind: str = "quantitative", **more: Any) -> Spec:
     return {"field": name, "title": title, "type": kind, **more}
 
 
-def chart(title: str, rows: list[dict], layers: list[Spec], height: int = 230) -> Spec:
+def chart(
+    title: str, rows: list[dict], layers: list[Spec], height: int = 230, note: str = ""
+) -> Spec:
     axis = {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal", "domain": False}
     return {
         "title": {
@@ -32,6 +37,7 @@ def chart(title: str, rows: list[dict], layers: list[Spec], height: int = 230) -
             "fontSize": 14,
             "fontWeight": 600,
             "offset": 12,
+            "subtitle": wrap(note, _LINE_LENGTH),
         },
         "description": title,
         "width": 680,
@@ -41,123 +47,72 @@ def chart(title: str, rows: list[dict], layers: list[Spec], height: int = 230) -
         "layer": layers,
         "config": {
             "view": {"stroke": None},
-            "axis": axis | {"gridColor": _BAND, "gridOpacity": 0.2, "tickColor": _BAND},
+            "axis": axis | {"gridColor": GREY, "gridOpacity": 0.2, "tickColor": GREY},
             "legend": {"orient": "bottom", "labelFontSize": 12, "labelLimit": 260},
         },
     }
 
 
-def overview(table: pl.DataFrame) -> Spec | None:
-    """Change against frequency, with the band that chance fills or else the band of most words."""
-    uses = 2 / (1 / pl.col("count_old") + 1 / pl.col("count_new"))
-    words = table.with_columns(uses=uses.round(1)).drop_nulls(["distance", "uses"])
-    if words.is_empty():
-        return None
-    distance, noisy = pl.col("distance"), "noise" in table
-    edges = (
-        (pl.lit(0), pl.median("noise"))
-        if noisy
-        else (distance.quantile(0.05), distance.quantile(0.95))
-    )
-    bins = pl.col("uses").log().rank("ordinal").truediv(pl.len()).pow(3) * min(
-        len(words) // 15 + 1, 20
-    )
-    band = words.group_by(bins.ceil().alias("bin")).agg(
-        pl.median("uses"), low=edges[0], high=edges[1]
-    )
-    band = band.sort("uses").drop("bin").drop_nulls()
-    ends = [
-        band.head(1).with_columns(uses=words["uses"].min()),
-        band.tail(1).with_columns(uses=words["uses"].max()),
-    ]
-    band = pl.concat([band, *ends]).sort("uses")
-    top, rest = words.head(_POINTS // 5), words.slice(_POINTS // 5)
-    shown = pl.concat([top, rest.gather_every(len(rest) // (_POINTS - len(top)) + 1)]).reverse()
-    shown = shown.select("word", "verdict", "uses", distance.round(3))
-
-    x = field(
-        "uses",
-        "Uses (harmonic mean of the two sides)",
-        scale={"type": "log", "nice": False, "padding": 8},
-        axis={"format": "~s", "tickCount": 5, "grid": False},
-    )
-    place = {"x": x, "y": field("distance", "Distance")}
-    kinds = [kind for kind in _VERDICTS if kind in shown["verdict"]]
-    name = "noise" if noisy else "9 words in 10"
-    scale = {"domain": [*kinds, name], "range": [*map(_VERDICTS.get, kinds), "#e6a817"]}
-    points = place | {
-        "color": field("verdict", None, "nominal", scale=scale, legend={"symbolOpacity": 1}),
-        "opacity": {
-            "condition": {"test": "datum.verdict == 'changed'", "value": 0.85},
-            "value": 0.4,
-        },
-        "tooltip": [field(c, c, "nominal") for c in shown.columns],
-    }
-    layers = [
-        {
-            "mark": {
-                "type": "circle",
-                "size": 22 if len(shown) > 300 else 60,
-                "aria": False,
-                "cursor": "pointer",
-            },
-            "encoding": points,
-        },
-        {
-            "data": {"values": band.to_dicts()},
-            "mark": {"type": "area", "color": "#e6a817", "opacity": 0.3, "aria": False},
-            "encoding": {"x": x, "y": field("low", "Distance"), "y2": {"field": "high"}},
-        },
-        {
-            "data": {"values": _apart(shown.reverse())},
-            "mark": {"type": "text", "dy": -9, "fontSize": 12},
-            "encoding": place | {"text": field("word", None, "nominal")},
-        },
-    ]
-    return chart("Change against frequency", shown.to_dicts(), layers, height=380)
+def credited(spec: Spec, source: str) -> Spec:
+    """For a chart that leaves its page, and so must say what it is of."""
+    lines = [*spec["title"].get("subtitle", ()), *wrap(source, _LINE_LENGTH)]
+    return spec | {"title": spec["title"] | {"subtitle": lines}}
 
 
-def _apart(words: pl.DataFrame) -> list[dict]:
-    """The first few of the words, less those whose labels would collide."""
-    spots = words.select(pl.col("uses").log(), "distance").to_numpy()
-    spots = spots / np.maximum(np.ptp(spots, axis=0), 1e-9)
-    chosen: list[int] = []
-    for number, spot in enumerate(spots[: 3 * _NAMED]):
-        if not (np.abs(spots[chosen] - spot) < (0.13, 0.05)).all(axis=1).any():
-            chosen.append(number)
-    return words[chosen[:_NAMED]].to_dicts()
+def along(names: list[str]) -> Spec:
+    """An axis of periods or groups."""
+    axis = {"labelAngle": -50, "labelOverlap": len(names) > 16, "ticks": False}
+    return field("name", None, "ordinal", scale={"domain": names, "type": "band"}, axis=axis)
 
 
 def word_charts(found: dict[str, Any]) -> dict[str, Spec]:
-    """A word's charts over time, by name. Two stretches need none."""
+    """A word's charts over time, by name. Two bins need none."""
     history, word = found["timeline"], found["word"]
     if len(history) < 3:
         return {}
     names = [row["name"] + " (thin)" * row.get("thin", False) for row in history]
     keys = "per_million", "count", "distance", "distance_low", "distance_high", "noise"
     rows = [
-        {"name": name} | {key: row.get(key) for key in keys}
-        for name, row in zip(names, history, strict=True)
+        {"name": name, "filter": f"bin={number}"} | {key: row.get(key) for key in keys}
+        for number, (name, row) in enumerate(zip(names, history, strict=True))
     ]
-    axis = {"labelAngle": -50, "labelOverlap": len(names) > 16, "ticks": False}
-    x = field("name", None, "ordinal", scale={"domain": names}, axis=axis)
-    charts = {}
+    x, charts = along(names), {}
     if any(row["distance"] for row in rows):
         charts["path"] = chart(f"“{word}”: distance from its first period", rows, _path(x))
     if len(found["senses"]) > 1:
-        charts["senses"] = _senses(found, names, x)
+        charts["senses"] = _senses(found, names)
+    charts["frequency"] = frequency_chart(word, rows)
+    later = [name for name, row in zip(names, history, strict=True) if row["later"]]
+    if 0 < len(later) < len(names) and found.get("dated", True):
+        turned = found["row"].get("change_point")
+        if turned or "thin" not in history[0]:  # A timeline's other words have no turn.
+            for spec in charts.values():
+                spec["layer"] += _boundary(x, later[0], "turn" if turned else "split")
+    return charts
+
+
+def frequency_chart(word: str, rows: list[dict], note: str = "") -> Spec:
+    """`rows` have a `name`, a `count` and a rate `per_million`."""
     bars = {
-        "x": x,
+        "x": along([row["name"] for row in rows]),
         "y": field("per_million", "Per million words"),
-        "tooltip": field("count", "Uses"),
+        "tooltip": field("count", "Uses", format=","),
     }
-    layer = {"mark": {"type": "bar", "color": _BAND}, "encoding": bars}
-    return charts | {"frequency": chart(f"“{word}”: frequency", rows, [layer], height=190)}
+    layer = {"mark": {"type": "bar", "color": GREY}, "encoding": bars}
+    return chart(f"“{word}”: frequency", rows, [layer], height=190, note=note)
+
+
+def _boundary(x: Spec, first: str, label: str) -> list[Spec]:
+    """A line before the bar that is named `first`."""
+    place = {"data": {"values": [{"name": first}]}, "encoding": {"x": x | {"bandPosition": -0.05}}}
+    rule = {"type": "rule", "strokeDash": [4, 3], "strokeWidth": 1.5, "y": -16, "y2": "height"}
+    text = {"type": "text", "text": label, "y": -23, "fontSize": 11, "fontStyle": "italic"}
+    return [place | {"mark": rule}, place | {"mark": text}]
 
 
 def _path(x: Spec) -> list[Spec]:
     def layer(label: str, mark: Spec, y: str, **more: Spec) -> Spec:
-        scale = {"domain": ["distance, with 95% interval", "noise"], "range": [_LINE, "#e6a817"]}
+        scale = {"domain": ["distance, with 95% interval", "noise"], "range": [BLUE, AMBER]}
         colour = {"datum": label, "scale": scale, "title": None, "legend": {"symbolOpacity": 1}}
         return {
             "mark": mark,
@@ -172,35 +127,69 @@ def _path(x: Spec) -> list[Spec]:
     ]
 
 
-def _senses(found: dict[str, Any], names: list[str], x: Spec) -> Spec:
-    labels = [f"{n}. {', '.join(s['labels'][:3])}" for n, s in enumerate(found["senses"], 1)]
-    rows = [
-        {"name": name, "sense": label, "share": share, "uses": row.get("sampled")}
-        for name, row in zip(names, found["timeline"], strict=True)
-        for label, share in zip(labels, row["shares"] or (), strict=False)
+def _senses(found: dict[str, Any], names: list[str]) -> Spec:
+    labels = [", ".join(sense["labels"][:3]) or "mixed" for sense in found["senses"]]
+    bars = [
+        {"name": name, "shares": row["shares"], "uses": row.get("sampled"), "filter": f"bin={n}"}
+        for n, (name, row) in enumerate(zip(names, found["timeline"], strict=True))
     ]
-    scale = {"domain": labels, "range": sense_colours(len(labels))}
-    encoding = {
+    return share_chart(f"“{found['word']}”: senses over time", labels, bars)
+
+
+def share_chart(title: str, senses: list[str], bars: list[dict]) -> Spec:
+    """Each bar has a `name`, the senses' `shares` or None, their number of `uses`, and a `filter`.
+
+    Senses are numbered in the bars too, so that nothing rests on colour.
+    """
+    labels = [f"{number}. {sense}" for number, sense in enumerate(senses, 1)]
+    colours, rows = sense_colours(len(senses)), []
+    for bar in bars:
+        low = 0.0
+        for number, share in enumerate(bar["shares"] or ()):
+            rows.append(
+                {"name": bar["name"], "sense": labels[number], "share": share, "uses": bar["uses"]}
+                | {"low": round(low, 3), "number": number + 1, "pale": colours[number] in _PALE}
+                | {"filter": f"{bar['filter']}&sense={number + 1}"}
+            )
+            low += share
+    x, scale = along([bar["name"] for bar in bars]), {"domain": labels, "range": colours}
+    axis: Spec = {"axis": {"format": "%", "tickCount": 4}, "scale": {"domain": [0, 1]}}
+    segments = {
         "x": x,
-        "y": field(
-            "share", "Share of uses", stack="normalize", axis={"format": "%", "tickCount": 4}
-        ),
+        "y": field("low", "Share of uses", **axis),
+        "y2": {"field": "high"},
         "color": field("sense", None, "nominal", scale=scale, legend={"direction": "vertical"}),
         "tooltip": [
             field("sense", "Sense", "nominal"),
             field("share", "Share", format=".0%"),
-            field("uses", "Uses sampled"),
+            field("uses", "Of so many uses", format=","),
         ],
     }
-    sizes = [
-        {"name": name, "uses": row["sampled"]}
-        for name, row in zip(names, found["timeline"], strict=True)
-        if row["shares"] and "sampled" in row and len(names) <= 20
+    layers: list[Spec] = [
+        {
+            "transform": [{"calculate": "min(datum.low + datum.share, 1)", "as": "high"}],
+            "mark": {"type": "bar", "stroke": "white", "strokeWidth": 0.5},
+            "encoding": segments,
+        }
     ]
+    sizes = [{"name": b["name"], "uses": b["uses"]} for b in bars if b["shares"] and b["uses"]]
+    if len(bars) > _ROOMY or not sizes:
+        counts = [size["uses"] for size in sizes]
+        note = f"Bars are of {min(counts):,} to {max(counts):,} uses." if counts else ""
+        return chart(title, rows, layers, 190, note)
+    ink = {"expr": "datum.pale ? 'black' : 'white'"}
+    numbers = {
+        "transform": [
+            {"filter": f"datum.share >= {_LETTERED}"},
+            {"calculate": "datum.low + datum.share / 2", "as": "middle"},
+        ],
+        "mark": {"type": "text", "fontSize": 10, "color": ink, "aria": False},
+        "encoding": {"x": x, "y": field("middle", "Share of uses"), "text": {"field": "number"}},
+    }
+    short = "datum.uses < 1000 ? datum.uses : format(datum.uses, '.2~s')"
     above = {
         "data": {"values": sizes},
-        "mark": {"type": "text", "y": -7, "fontSize": 10},
-        "encoding": {"x": x, "text": field("uses", None, "nominal")},
+        "mark": {"type": "text", "y": -7, "fontSize": 10, "text": {"expr": short}},
+        "encoding": {"x": x},
     }
-    title = f"“{found['word']}”: senses over time" + ", with the uses sampled" * bool(sizes)
-    return chart(title, rows, [{"mark": "bar", "encoding": encoding}, above], 190)
+    return chart(title, rows, [*layers, numbers, above], 190, "Above each bar, its number of uses.")

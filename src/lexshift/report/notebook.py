@@ -6,10 +6,14 @@ from typing import Any
 import polars as pl
 import vl_convert
 
-from lexshift.report import prose
-from lexshift.report.charts import Spec, overview
+from lexshift.report import compared, prose
+from lexshift.report.charts import Spec
+from lexshift.report.overview_chart import overview
 from lexshift.report.templating import templates
+from lexshift.report.unjudged import left_out
 from lexshift.schema import Record
+
+_POINTS = 4000  # each takes 200 bytes of the notebook
 
 
 def _image(spec: Spec) -> str:
@@ -22,10 +26,11 @@ def result_html(table: pl.DataFrame, record: Record) -> str:
     return templates.get_template("notebook.html").render(
         found=None,
         title=prose.title(record),
-        findings=prose.findings(table, record),
+        findings=prose.findings(table, record) + left_out(table, record),
         table=table,
         notes=record["notes"],
-        overview=overview(table),
+        overview=overview(table, _POINTS),
+        source=compared.source(record),
         image=_image,
     )
 

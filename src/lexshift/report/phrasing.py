@@ -2,6 +2,13 @@
 
 from typing import Any
 
+from lexshift.explain.summary import within
+
+DIGITS, SMALLEST_Q = (
+    2,
+    0.001,
+)  # the decimals of a score or a distance, and the least q that is shown
+
 
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
@@ -27,8 +34,8 @@ def credit(example: dict[str, Any]) -> str:
     return ", ".join(part for part in (source, date if date not in source else "") if part)
 
 
-def figures(row: dict[str, Any]) -> str:
-    """A word's row of the table, on one line."""
+def figures(row: dict[str, Any], found: dict[str, Any] | None = None) -> str:
+    """A word's row of the table, on one line. Its explanation says what the counts cover."""
     parts = []
     if row["score"] is not None:
         parts.append(f"score {row['score']:.2f}")
@@ -37,8 +44,11 @@ def figures(row: dict[str, Any]) -> str:
         interval = "" if low is None else f" (95%: {low:.2f} to {high:.2f})"
         parts.append(f"distance {row['distance']:.2f}{interval}")
     if (q := row["q_value"]) is not None:
-        parts.append("q < 0.001" if q < 0.001 else f"q = {q:.3f}")
-    if row["count_old"] is not None:
+        parts.append("q < 0.001" if q < SMALLEST_Q else f"q = {q:.3f}")
+    if row["count_old"] is not None and found:
+        old, new = (within(found[side]) for side in ("old", "new"))
+        parts.append(f"{row['count_old']:,} uses {old}, {row['count_new']:,} {new}")
+    elif row["count_old"] is not None:
         parts.append(f"{row['count_old']:,} and {row['count_new']:,} uses")
     elif row["count_new"] is not None:
         parts.append(f"{row['count_new']:,} uses")

@@ -3,7 +3,6 @@
 import gzip
 import re
 from base64 import b64encode
-from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -24,12 +23,13 @@ templates.filters |= {
     "percent": phrasing.percent,
     "trend": phrasing.trend,
     "sides": phrasing.sides,
-    "credit": lambda example: example.get("citation", phrasing.credit(example)),
+    "credit": lambda quoted: (
+        quoted["citation"] if "citation" in quoted else phrasing.credit(quoted)
+    ),
     "figures": phrasing.figures,
     "thousands": "{:,}".format,
     # Right-to-left words in quotation marks would otherwise swap places in a sentence.
     "isolated": lambda text: text.replace("“", "“\u2068").replace("”", "\u2069”"),
     "coded": lambda text: Markup(re.sub("`([^`]*)`", r"<code>\1</code>", str(escape(text)))),
-    "packed": lambda page: Markup(b64encode(gzip.compress(page.encode(), 4, mtime=0)).decode()),
-    "link": lambda word: "#word=" + quote(word, safe=""),
+    "packed": lambda page: Markup(b64encode(gzip.compress(page.encode(), 5, mtime=0)).decode()),
 }

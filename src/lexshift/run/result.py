@@ -192,7 +192,8 @@ class Result(_Outcome):
         self._check_compared("report")
         more = {found.word: found.to_dict() for found in map(self.explain, words)}
         explained = self.parts.get("explanations", {}) | more
-        write_report(self.table, self.record, explained, path)
+        index = self.index if self.record["index"]["kept"] in ("run", "cache") else None
+        write_report(self.table, self.record, self.parts, explained, index, path)
 
     def evaluate(self, binary: Gold | None = None, graded: Gold | None = None) -> dict[str, Any]:
         """Measure the run against gold files, or dictionaries from word to value."""

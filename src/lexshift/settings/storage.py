@@ -11,6 +11,7 @@ from lexshift.settings.fields import Settings, setting
 class Storage(Settings):
     """What the run keeps"""
 
+    title: str | None = setting(None, "The corpus's name, for the report and its figures.")
     no_text: bool = setting(False, "Keep no quotations, for a corpus that may not be shared.")
     cite: str | Sequence[str] | None = setting(
         None, "Columns that the report may credit quotations to, as in author,title."
@@ -18,5 +19,6 @@ class Storage(Settings):
 
 
 class StorageKeywords(TypedDict, total=False):
+    title: str | None
     no_text: bool
     cite: str | Sequence[str] | None
