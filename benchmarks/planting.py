@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,14 @@ from lexshift.corpus.counting import hash_sentences
 from lexshift.corpus.shard import Shard
 from lexshift.corpus.store import Store
 from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.embeddings.space import Space
 from lexshift.io.frames import read_frame
+from lexshift.stats.geometry import unit
 from lexshift.stats.ranges import spread_out
 from lexshift.text.spelling import Spelling
 
 MARK = "PLANTED_"
-SHARES = (0.3, 0.5, 0.7)
+SHARES, SMALL_SHARES = (0.3, 0.5, 0.7), (0.05, 0.1, 0.2)
 BANDS = ((20, 50), (50, 150), (150, 500), (500, 2000))  # uses in the thinner period
 
 
@@ -117,6 +120,33 @@ def plant(
         editor.rewrite(donor, count, word)
         shares[word] = share
     return editor.finish(shares)
+
+
+def plant_senses(
+    old: Subcorpus, new: Subcorpus, random: np.random.Generator, space: Space, each: int
+) -> tuple[Planted, list[int]]:
+    """Give frequent words a small sense, `each` for every share and kind of donor.
+
+    Also returns the words whose donor is related: among their 400 nearest words in `space`, but
+    not the first 20.
+    """
+    editor, shares, related = Editor(old, new, random), {}, []
+    known = np.flatnonzero(editor.free & (space.rows(np.arange(len(editor.free))) >= 0))
+    vectors = unit(space.of(known))
+    for _, share, near in product(range(each), SMALL_SHARES, (False, True)):
+        while True:
+            word = editor.draw((new.counts >= 500) & (new.counts <= 8000))
+            count = round(new.counts[word] * share / (1 - share))
+            fitting = editor.free & (new.counts >= count)
+            if near:
+                nearest = known[np.argsort(-vectors @ space.of(np.array([word]))[0])]
+                fitting &= np.isin(np.arange(len(fitting)), nearest[21:401])
+            if fitting.any():
+                break
+        editor.rewrite(editor.draw(fitting), count, word)
+        shares[word] = share
+        related += [word] * near
+    return editor.finish(shares), related
 
 
 def plant_over_time(

@@ -27,6 +27,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)  # for the reader
     metric: Path | None = None  # the output of `Learn`, if the method needed one
     embeddings: pl.DataFrame | None = None  # `id`, `use` and `vector`, from a contextual model
+    senses: pl.DataFrame | None = None  # those gained or lost beyond chance: the run's part
 
 
 class Subject(ABC):

@@ -1,11 +1,33 @@
 """The words that label a sense."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from lexshift.senses.phrases import telling_phrase
 from lexshift.stats.ranges import spread_out
 
 _REACH, _LABELS = 6, 5
 _COMMON = 2e-3  # a word with this share of the text counts a quarter
+_COMPARED = 150  # uses inside a sense and outside it, which show its commonest company
+
+
+def short_label(
+    tokens: np.ndarray,
+    rows: np.ndarray,
+    members: np.ndarray,
+    rates: np.ndarray,
+    name: Callable[[int], str],
+) -> str:
+    """The phrase that shows the marked uses, or else the word with two of their context words."""
+    some = [np.flatnonzero(members == inside) for inside in (True, False)]
+    chosen = np.concatenate([each[:: len(each) // _COMPARED + 1] for each in some])
+    rows, members = rows[chosen], members[chosen]
+    if phrase := telling_phrase(tokens, rows, members, rates):
+        return " ".join(map(name, phrase))
+    near = label_words(tokens, rows, np.column_stack([members, ~members]), rates)[0][:2].tolist()
+    word = name(int(tokens[rows["place"][0]]))
+    return f"{word} ({', '.join(map(name, near))})" if near else word
 
 
 def label_words(

@@ -5,12 +5,12 @@ The corpus fixes the peers, so targets never affect each other.
 
 import numpy as np
 
-_NEIGHBOURS = 300  # the words of like frequency that say what is usual
-_KNOTS = 30
+NEIGHBOURS = 300  # the words of like frequency that say what is usual
+_KNOTS = 30  # levels of frequency; what is usual changes smoothly between them
 
 
 def usual(
-    values: np.ndarray, frequency: np.ndarray, peers: np.ndarray, nearest: int = _NEIGHBOURS
+    values: np.ndarray, frequency: np.ndarray, peers: np.ndarray, nearest: int = NEIGHBOURS
 ) -> tuple[np.ndarray, ...]:
     """For each word, the median and the robust deviation of the peers of like frequency."""
     known = np.flatnonzero(peers & np.isfinite(values))
@@ -31,7 +31,7 @@ def usual(
 
 
 def standing(
-    values: np.ndarray, frequency: np.ndarray, peers: np.ndarray, nearest: int = _NEIGHBOURS
+    values: np.ndarray, frequency: np.ndarray, peers: np.ndarray, nearest: int = NEIGHBOURS
 ) -> np.ndarray:
     """A robust z-score among the peers of like frequency."""
     centre, deviation = usual(values, frequency, peers, nearest)

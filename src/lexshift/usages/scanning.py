@@ -37,6 +37,14 @@ def sample_uses(
 
     With `cuts`, that is in all of a word's periods before its cut, and in all from there on.
     """
+    found = scan_uses(periods, ids, most, cuts)
+    return found.where(outside_formulas(periods[0].store.tokens, found.rows, found.firsts))
+
+
+def scan_uses(
+    periods: Sequence[Subcorpus], ids: np.ndarray, most: int, cuts: np.ndarray | None = None
+) -> Samples:
+    """The same sample, with its formulas."""
     store, expected = periods[0].store, most + _MARGIN * (np.sqrt(most) + 1)
     slots = np.full(len(store.vocabulary), -1, np.int32)
     slots[ids] = np.arange(len(ids))
@@ -60,8 +68,7 @@ def sample_uses(
         room = sizes  # A few sentences repeat a word hundreds of times.
     found = Samples(rows.take(spread_out(ends - room, sizes)), np.append(0, np.cumsum(sizes)))
     strata = strata[found.rows["period"], np.repeat(np.arange(len(ids)), sizes)]
-    found = found.where(first_in_line(strata, found.rows["priority"], most))
-    return found.where(outside_formulas(store.tokens, found.rows, found.firsts))
+    return found.where(first_in_line(strata, found.rows["priority"], most))
 
 
 @kernel()

@@ -125,6 +125,12 @@ class ContextModel(NamedTuple):
         vectors = use_vectors(tokens, rows, self.contexts)
         return vectors @ self.projection - self.centres[rows["period"]]
 
+    def directions(self, tokens: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Vectors of length 1 for telling senses apart. One context gives one, in any period."""
+        vectors = use_vectors(tokens, rows, self.contexts) @ self.projection
+        vectors -= self.centres.mean(axis=0)
+        return unit(vectors)
+
     def tables(self) -> dict[str, pl.DataFrame]:
         """The parts `contexts` and `metric` of a run."""
         ids = np.flatnonzero(self.contexts.any(axis=1))

@@ -6,22 +6,15 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.methods.calibrated.sense_jobs import sense_quota
+from lexshift.methods.verdicts import Rules
 from lexshift.notes import Headline, some
 from lexshift.settings import Judging
 
 # A name, the text, that without repeats, and the part that was trained on.
 Period = tuple[str, Subcorpus, Subcorpus, Subcorpus]
-_BANDS = (20, 100, 500)  # uses in the thinner period
-FEW_GROUPS = 10
-
-
-def share_of_uses(distance: np.ndarray) -> np.ndarray:
-    """The share s of later uses that gives this distance, if they are an unrelated word's.
-
-    It solves distance = 2s² / (1 + s² + (1 - s)²). 1 means that no share would do.
-    """
-    d = np.clip(distance, 1e-9, 1)
-    return 2 * d / (d + np.sqrt(4 * d - 3 * d * d))
+_BANDS = (20, 100, 500, 2000)  # uses in the thinner period
+FEW_GROUPS = 10  # on each side; with fewer, the rarest deal hardly survives a correction
 
 
 def advise(
@@ -36,13 +29,7 @@ def advise(
         words = table.filter(pl.col("uses").is_between(low, 2 * low))
         if (share := words.select(pl.median("detectable_share")).item()) is not None:
             bands.append({"uses": low, "share": share})
-    stable = float(share_of_uses(np.array(judging.stable_below)))
-    notes = [
-        f"`changed`: the word's use differs beyond chance (q < {judging.false_discoveries:g}), and "
-        "it moved more than words of like frequency. `stable`: it moved no more than is usual, and "
-        "its distance is surely below "
-        f"{judging.stable_below:g}, which is what a new sense in {stable:.0%} of its uses gives."
-    ]
+    notes = [Rules(judging.false_discoveries, judging.stable_below).note()]
     if bands:
         sizes = ", ".join(
             (f"{band['share']:.0%}" if band["share"] < 1 else "more than all")
@@ -54,10 +41,10 @@ def advise(
         )
     if 2 * (table.filter(wanted)["verdict"] == "unclear").sum() > wanted.sum():
         notes.append(
-            "`unclear`: the word drifted no more than is usual, or has too few uses to tell. More "
+            "`unclear`: the word differs no more than is usual, or has too few uses to tell. More "
             "documents, longer periods or lemmatised text would narrow the intervals."
         )
-    return {"detectable": bands}, notes + period_notes(periods)
+    return {"detectable": bands, "sense_uses": sense_quota(len(periods))}, notes + period_notes(periods)
 
 
 def period_notes(periods: Sequence[Period]) -> list[str]:

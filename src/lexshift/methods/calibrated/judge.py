@@ -4,15 +4,16 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr, ndtri
 
-from lexshift.methods.calibrated.advice import share_of_uses
+from lexshift.methods.sense_evidence import weigh_senses
+from lexshift.methods.verdicts import BEYOND_DRIFT, Rules, share_of_uses
 from lexshift.settings import Judging
 from lexshift.stats.frequency_norms import standing, usual
 from lexshift.stats.multiple_testing import q_values
 
-BEYOND_DRIFT = 2.0  # robust deviations above the words of like frequency
 CHANCE = 1.96  # standard errors, for the distance that chance alone stays below
-_SMALLEST = 0.5  # of the distance that `stable` rules out; one renamed neighbour can give that
-FEWEST_USES = 10
+FEWEST_USES = 10  # in each period; a vector trained on fewer is mostly its random start
+_DOUBTFUL = (3, 6)  # normal scores: chance reaches the first in a vocabulary, and never the second
+_SENSE_DOUBTFUL = (2, 4)  # the same for a sense, which only adds to a score, and cannot lead it
 NOTHING = pl.DataFrame(schema={"id": pl.Int32, "verdict": pl.String, "score": pl.Float64})
 
 
@@ -20,16 +21,19 @@ def judge(
     ids: np.ndarray,
     distances: list[np.ndarray],
     found: dict[str, np.ndarray],
+    senses: pl.DataFrame,
     counts: np.ndarray,
     family: np.ndarray,
     judging: Judging,
-) -> pl.DataFrame:
-    """`distances` are from models and `found` from uses. `counts` has a row for each side.
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The words' table, and the senses that they gained or lost beyond chance.
 
-    `family` marks the words over which false discoveries are controlled.
+    `distances` are from models, `found` from mean uses and `senses` from `find_senses`. `counts`
+    has a row for each side. `family` marks the words over which false discoveries are controlled.
     """
     frequency = np.log(2 / (1 / counts[0] + 1 / counts[1]))
     everyone = np.ones(len(ids), bool)
+    rules = Rules(judging.false_discoveries, judging.stable_below)
 
     def z(values: np.ndarray) -> np.ndarray:
         return np.nan_to_num(standing(values, frequency, everyone))
@@ -38,44 +42,54 @@ def judge(
     # The distance between uses is the more precise, but follows topic as much as meaning. So it
     # counts only where it is itself beyond the usual.
     drift = by_models + np.log1p(np.maximum(z(found["distance"]) - BEYOND_DRIFT, 0))
-    table = tested(found, drift, family if family.any() else everyone, judging)
+    controlled = family if family.any() else everyone
+    by_sense = weigh_senses(senses, ids, frequency, controlled, everyone, rules)
+    table = tested(found, controlled)
     p, q = table["p_value"].to_numpy(), table["q_value"].to_numpy()
     evidence = np.nan_to_num(found["evidence"])
     # Weak evidence caps the score. Strong evidence only reflects the number of documents.
-    doubt = np.interp(evidence, (3, 6), (1, 0))
+    score = drift - np.interp(evidence, _DOUBTFUL, (1, 0)) * np.maximum(drift - evidence, 0)
 
     # The distance that a word would need in order to pass both tests.
     centre, deviation = usual(found["distance"], frequency, everyone)
     passing = max(p[family & (q < judging.false_discoveries)], default=0)
     significant = -ndtri(max(passing, judging.false_discoveries / len(ids)))
     needed = np.maximum(centre + BEYOND_DRIFT * deviation, 2 * significant * found["noise"])
-    return table.select(
-        "verdict",
-        pl.Series("score", drift - doubt * np.maximum(drift - evidence, 0)),
-        pl.exclude("verdict", "evidence_z"),
+    detectable = share_of_uses(np.maximum(needed, rules.smallest_distance))
+    table = table.select(
+        pl.Series("score", score + sense_score(by_sense.words)),
+        pl.exclude("evidence_z"),
         pl.Series("drift_z", drift),
         "evidence_z",
-        detectable_share=share_of_uses(np.maximum(needed, _SMALLEST * judging.stable_below)),
+        detectable_share=np.fmin(detectable, np.where(np.isnan(detectable), 1, by_sense.detectable)),
         id=ids,
-    ).fill_nan(None)
+    )
+    return with_verdicts(table.fill_nan(None), by_sense.words, rules), by_sense.discoveries
 
 
-def tested(
-    found: dict[str, np.ndarray], drift: np.ndarray, family: np.ndarray, judging: Judging
-) -> pl.DataFrame:
-    """Each word's verdict, from its two-sample statistics and its drift among its peers."""
+def tested(found: dict[str, np.ndarray], family: np.ndarray) -> pl.DataFrame:
+    """The columns that follow from each word's two-sample statistics."""
     p = np.nan_to_num(ndtr(-found["evidence"]), nan=1)
-    q = q_values(p, family)
-    changed = (q < judging.false_discoveries) & (drift > BEYOND_DRIFT)
-    changed &= found["distance"] > _SMALLEST * judging.stable_below
-    stable = (found["distance_high"] < judging.stable_below) & (drift <= BEYOND_DRIFT)
     return pl.DataFrame(
         {
-            "verdict": np.select([changed, stable], ["changed", "stable"], "unclear"),
             **{c: np.clip(found[c], 0, 2) for c in ("distance", "distance_low", "distance_high")},
             "noise": CHANCE * found["noise"],
-            "q_value": q,
+            "q_value": q_values(p, family),
             "p_value": p,
             "evidence_z": found["evidence"],
         }
     ).fill_nan(None)
+
+
+def sense_score(senses: pl.DataFrame) -> np.ndarray:
+    """What a sense that stands out adds to its word's score."""
+    z, evidence = (senses[name].fill_null(0).to_numpy() for name in ("sense_z", "sense_evidence"))
+    return np.log1p(np.maximum(z, 0)) * np.interp(evidence, _SENSE_DOUBTFUL, (0, 1))
+
+
+def with_verdicts(
+    table: pl.DataFrame, senses: pl.DataFrame, rules: Rules, drift: str = "drift_z"
+) -> pl.DataFrame:
+    """Join the two tests' columns. `q_value` becomes that of the test with the lower one."""
+    table = table.hstack(senses).with_columns(q_value=pl.min_horizontal("q_value", "sense_q_value"))
+    return table.select(rules.verdict(drift), pl.exclude("sense_bound", "sense_evidence"))

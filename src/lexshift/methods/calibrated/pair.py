@@ -8,6 +8,7 @@ from lexshift.methods.calibrated.advice import advise
 from lexshift.methods.calibrated.judge import FEWEST_USES, NOTHING, judge
 from lexshift.methods.calibrated.measure import learn, model_distances, use_statistics
 from lexshift.methods.calibrated.plan import plan_training
+from lexshift.methods.calibrated.sense_jobs import find_senses
 from lexshift.methods.study import Findings, Study, check_dictionary
 from lexshift.settings import Judging, Training
 
@@ -35,7 +36,9 @@ def calibrated(whole: Study) -> Findings:
     metric = learn(study.runner, periods, pooled, dictionary)
     found = use_statistics(study, metric, ids)
     counts = np.array([period.counts[ids] for period in periods])
-    table = judge(ids, distances, found, counts, family, judging)
+    senses = find_senses(study.runner, periods, metric, ids)
+    table, senses = judge(ids, distances, found, senses, counts, family, judging)
     named = zip(study.names, (whole.old, whole.new), periods, plan.periods, strict=True)
     details, notes = advise(judging, list(named), table.with_columns(uses=uses[ids]), wanted)
-    return Findings(table.filter(wanted), plan.record() | details, notes, metric)
+    table = table.filter(wanted).drop("sense_cut")
+    return Findings(table, plan.record() | details, notes, metric, senses=senses)

@@ -1,0 +1,135 @@
+"""The jobs that test every word for a lost or a gained sense."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.execution.job import Job, Tick
+from lexshift.execution.runner import Runner
+from lexshift.io.frames import read_frame
+from lexshift.methods.listing import label_rates
+from lexshift.senses.background import lean_of_uses, word_leans
+from lexshift.senses.gain_and_loss import FEWEST_USES, SCHEMA, lost_and_gained
+from lexshift.senses.labels import short_label
+from lexshift.usages.formulas import outside_formulas
+from lexshift.usages.scanning import scan_uses
+from lexshift.usages.static_vectors import ContextModel
+
+_USES = 4000  # of a word in all; a sense in 2% of one side's is then 40 uses, enough to be found
+_FEWEST = 400  # in each of many periods, any of which may be the only one with the sense
+_CUTS = 3  # tried in a timeline; a sense is then dated at any boundary
+_PART, _PARTS = 4_000_000, 4  # the most uses in one job, and the fewest jobs, for several cores
+
+
+def sense_quota(periods: int) -> int:
+    """How many of a word's uses in each period are tested for a sense."""
+    return max(_USES // periods, _FEWEST)
+
+
+def find_senses(
+    runner: Runner,
+    periods: Sequence[Subcorpus],
+    metric: Path,
+    ids: np.ndarray,
+    witnesses: Sequence[np.ndarray] = (),
+) -> pl.DataFrame:
+    """For each word with enough uses, its `id` and two rows of `gain_and_loss.SCHEMA`.
+
+    `metric` is the output of `Learn`. Among more than two periods, `witnesses` are each period's
+    groups' numbers among all periods'.
+    """
+    sizes = np.cumsum([period.words for period in periods])
+    marks = sizes[-1] * np.arange(1, _CUTS + 1) / (_CUTS + 1)
+    cuts = np.unique(np.abs(sizes[:-1, None] - marks).argmin(axis=0) + 1).tolist()
+    leans = list(runner.run("Weighing periods", [Lean(periods, cut) for cut in cuts]))
+
+    quota = sense_quota(len(periods))
+    counts = np.array([np.minimum(period.counts[ids], quota) for period in periods])
+    sides = [np.minimum(counts[:cut].sum(axis=0), counts[cut:].sum(axis=0)) for cut in cuts]
+    enough = np.max(sides, axis=0) >= FEWEST_USES
+    ids, uses = ids[enough], np.cumsum(counts.sum(axis=0)[enough])
+    total = counts[:, enough].sum()
+    count = max(total // _PART + 1, _PARTS)
+    parts = np.split(ids, np.searchsorted(uses, total * np.arange(1, count) / count))
+    numbers = _renumbered(periods, witnesses)
+    by_cut = dict(zip(cuts, leans, strict=True))
+    jobs = [FindSenses(periods, part, metric, by_cut, numbers) for part in parts if len(part)]
+    found = [read_frame(out / "senses.arrow") for out in runner.run("Seeking senses", jobs)]
+    return pl.concat([_frame([]), *found])
+
+
+def _renumbered(periods: Sequence[Subcorpus], witnesses: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """Witnesses by their first appearance, which follows from their words and not their names."""
+    if len(periods) == 2:  # Each period is a side, so its groups are the witnesses.
+        return [np.arange(period.groups.max(initial=0) + 1) for period in periods]
+    _, firsts, numbers = np.unique(np.concatenate(witnesses), True, True)
+    return np.split(firsts[numbers], np.cumsum([len(each) for each in witnesses])[:-1])
+
+
+def _frame(rows: list[dict]) -> pl.DataFrame:
+    return pl.DataFrame(rows, {"id": pl.Int32, **SCHEMA})  # type: ignore[arg-type]
+
+
+@dataclass
+class Lean(Job):
+    """`background.word_leans` across one cut, in `leans.npy`."""
+
+    periods: Sequence[Subcorpus]
+    cut: int
+
+    def inputs(self) -> object:
+        return [(period.key, period.grouping) for period in self.periods], self.cut
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        leans = word_leans(self.periods[: self.cut], self.periods[self.cut :])
+        np.save(folder / "leans.npy", leans)
+
+
+@dataclass
+class FindSenses(Job):
+    """Its rows of what `find_senses` gives, in `senses.arrow`."""
+
+    periods: Sequence[Subcorpus]
+    ids: np.ndarray
+    metric: Path
+    leans: dict[int, Path]  # for each cut, the output of `Lean`
+    witnesses: Sequence[np.ndarray]
+    memory = 200 * _PART
+
+    def inputs(self) -> object:
+        witnesses = [hashlib.sha256(each.data).hexdigest() for each in self.witnesses]
+        leans = [folder.name for folder in self.leans.values()]
+        return self.ids.tolist(), self.metric.name, leans, witnesses
+
+    def write(self, folder: Path, tick: Tick) -> None:
+        store, model = self.periods[0].store, ContextModel.load(self.metric)
+        tokens, words = np.asarray(store.tokens), store.vocabulary["word"]
+        samples = scan_uses(self.periods, self.ids, sense_quota(len(self.periods)))
+        counted = outside_formulas(tokens, samples.rows, samples.firsts)
+        leans = {
+            cut: lean_of_uses(tokens, samples.rows, np.load(output / "leans.npy"))
+            for cut, output in self.leans.items()
+        }
+        starts = np.cumsum([0, *map(len, self.witnesses)])
+        groups = starts[samples.rows["period"]] + samples.rows["group"]
+        samples.rows["group"] = np.concatenate(self.witnesses)[groups]
+        counts = np.sum([period.counts for period in self.periods], axis=0)
+        rates, found = label_rates(words, counts, store.tokenization.unit), []
+        for number, word in enumerate(self.ids.tolist()):
+            own, rows = slice(*samples.firsts[number : number + 2]), samples[number]
+            senses = lost_and_gained(
+                model.directions(tokens, rows),
+                rows,
+                counted[own],
+                {cut: lean[own] for cut, lean in leans.items()},
+                partial(short_label, tokens, rows, rates=rates, name=words.__getitem__),
+            )
+            found += [sense | {"id": word} for sense in senses]
+            tick(1 / len(self.ids))
+        _frame(found).write_ipc(folder / "senses.arrow")

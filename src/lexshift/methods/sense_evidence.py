@@ -1,0 +1,94 @@
+"""From each word's best case for a lost and a gained sense, to discoveries and table columns."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtr, ndtri
+
+from lexshift.methods.verdicts import BEYOND_SENSES, OWN_EVIDENCE, Rules
+from lexshift.stats.frequency_norms import NEIGHBOURS, usual
+from lexshift.stats.multiple_testing import wary_q_values
+
+_FULL_POWER = 500  # uses; a rarer word can show only a large sense, so its test weighs less
+_CERTAIN = 4  # a normal score; more only reflects the number of witnesses
+_FARTHEST = 1.5  # distance; more is the noise of a small group
+_LEAST_DEVIATION = 0.05  # of strength, which is 0 for most words of a corpus too thin to show any
+# On planted senses, the share at which half are found is this times z² / (uses × separation²),
+# to the power below.
+_POWER_SCALE, _POWER_LAW = 1.0, 0.6
+_SHOWN = ("phrase", "share_old", "share_new", "low", "high")
+
+
+class SenseEvidence(NamedTuple):
+    words: pl.DataFrame  # a row for each word, in order, with the `sense` columns of the table
+    discoveries: pl.DataFrame  # the senses beyond chance, as a run keeps them
+    detectable: np.ndarray  # for each word, the share that a new sense would have needed
+
+
+def weigh_senses(
+    found: pl.DataFrame,
+    ids: np.ndarray,
+    frequency: np.ndarray,
+    family: np.ndarray,
+    peers: np.ndarray,
+    rules: Rules,
+    nearest: int = NEIGHBOURS,
+) -> SenseEvidence:
+    """`found` has an `id` and `gain_and_loss.SCHEMA`. The arrays have an item for each of `ids`.
+
+    False discoveries are controlled over `family`, and `peers` say what is usual.
+    """
+    words = pl.DataFrame({"id": ids, "member": family}).cast({"id": pl.Int32})
+    found = found.join(words, on="id", maintain_order="left").fill_nan(0)
+    described, member = found["cut"].is_not_null().to_numpy(), found["member"].to_numpy()
+    p = np.where(described, ndtr(-found["evidence"].to_numpy()), np.inf)
+    weights = np.minimum(found["uses"].to_numpy(), _FULL_POWER)
+    found = found.with_columns(
+        q_value=wary_q_values(p, member, weights),
+        # Large, far from the other uses, and sure. Size counts least, because a change of topic
+        # gives large groups that are near.
+        strength=pl.col("excess").sqrt()
+        * pl.col("distance").clip(0, _FARTHEST) ** 2
+        * pl.col("evidence").clip(0, _CERTAIN)
+        / _CERTAIN,
+    ).with_columns(discovered=pl.col("q_value") < rules.false_discoveries)
+    growth, gained = pl.col("share") - pl.col("other_share"), pl.col("trend") == "gained"
+    totals = found.group_by("id").agg(
+        pl.sum("strength"),
+        pl.max("evidence"),
+        pl.col("uses", "separation").filter(gained).first(),
+        sense_bound=(growth + 2 * (pl.col("share") / pl.col("uses")).sqrt()).max(),
+    )
+    own = pl.col("discovered") & (pl.col("own_evidence") > OWN_EVIDENCE)
+    merit = pl.when("discovered").then("strength").otherwise(-pl.col("q_value"))
+    leading = found.sort(own, merit, "trend").unique("id", keep="last").select(
+        "id",
+        pl.when("discovered").then("trend").alias("sense"),
+        *(pl.when("discovered").then(name).alias(f"sense_{name}") for name in (*_SHOWN, "cut")),
+        sense_q_value="q_value",
+        sense_own_z="own_evidence",
+    )
+    words = words.join(totals, on="id", how="left", maintain_order="left")
+    words = words.join(leading, on="id", how="left", maintain_order="left")
+
+    strength = words["strength"].to_numpy()
+    centre, deviation = usual(strength, frequency, peers, nearest)
+    deviation = np.maximum(deviation, _LEAST_DEVIATION)
+    standing = pl.Series("sense_z", (strength - centre) / deviation).fill_nan(None)
+
+    discoveries = found.filter("discovered")
+    level = rules.false_discoveries * (discoveries["member"].sum() + 0.1) / max(member.sum(), 1)
+    uses, separation = (words[name].to_numpy() for name in ("uses", "separation"))
+    weight = np.minimum(uses, _FULL_POWER) / (weights[member].mean() if member.any() else 1)
+    needed = -ndtri(np.minimum(level * weight, rules.false_discoveries))
+    significant = (_POWER_SCALE * needed**2 / uses / separation.clip(0.1) ** 2) ** _POWER_LAW
+    # An unrelated sense lies at a distance of about 1, so its strength is the root of its share.
+    outstanding = (centre + BEYOND_SENSES * deviation) ** 2
+    return SenseEvidence(
+        words.select(
+            *leading.columns[1:], standing, "sense_bound", sense_evidence=pl.col("evidence")
+        ),
+        discoveries.select("id", "trend", "cut", *_SHOWN, "q_value", "direction", "threshold"),
+        np.nan_to_num(np.maximum(significant, outstanding), nan=1),
+    )
