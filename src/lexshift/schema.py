@@ -89,6 +89,7 @@ PARTS = TEXT_PARTS | {
     "neighbours": "data/neighbours.parquet",  # `period`, `id`, and a vector from each model
     "cuts": "data/cuts.parquet",  # in a timeline: `id`, and the first period after its turn
     "paths": "data/paths.parquet",  # in a timeline: `id`, `period`, and the distances
+    "senses": "data/senses.parquet",  # each gained or lost one, with its `direction`
     "old": "vectors/old.bin",
     "new": "vectors/new.bin",
 }

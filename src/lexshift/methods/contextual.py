@@ -1,6 +1,7 @@
 """`contextual`: each use is embedded by a pretrained model, and set against control words."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
@@ -10,9 +11,14 @@ import polars as pl
 from lexshift.corpus.index import Index
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.advice import period_notes
-from lexshift.methods.calibrated.judge import NOTHING, tested
-from lexshift.methods.listing import word_like
+from lexshift.methods.calibrated.judge import NOTHING, sense_score, tested, with_verdicts
+from lexshift.methods.listing import label_rates, word_like
+from lexshift.methods.sense_evidence import weigh_senses
 from lexshift.methods.study import Findings, Study
+from lexshift.methods.verdicts import Rules
+from lexshift.senses.background import lean_of_uses, word_leans
+from lexshift.senses.gain_and_loss import lost_and_gained, sense_frame
+from lexshift.senses.labels import short_label
 from lexshift.settings import Contextual, Judging, Training
 from lexshift.stats.frequency_norms import standing
 from lexshift.stats.geometry import cosine_distance, unit
@@ -58,26 +64,27 @@ def contextual(study: Study) -> Findings:
     raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
-    table = _judge(found, frequency[ids], peers, judging).with_columns(id=ids).filter(~peers)
+    senses = _senses(periods, uses, vectors)
+    rules = Rules(judging.false_discoveries, judging.stable_below)
+    table, senses = _judge(found, senses, ids, frequency[ids], peers, rules)
     kept = [
         pl.DataFrame({"use": use_keys(rows), "vector": _stored(its)}).with_columns(id=word)
         for word, rows, its, peer in zip(ids.tolist(), samples, vectors, peers, strict=True)
         if not peer
     ]
-    notes = [
-        f"`changed`: the word's use differs beyond chance (q < {judging.false_discoveries:g}, over "
-        "the targets), and it moved more than control words of like frequency. `stable`: its "
-        f"distance is surely below {judging.stable_below:g}."
-    ]
+    notes = [rules.note("control words of like frequency") + " The q-values are over the targets."]
     if peers.sum() < _FEWEST_CONTROLS:
         notes.append("The text has too few words to serve as controls, so none is called changed.")
     named = zip(study.names, (study.old, study.new), periods, periods, strict=True)
     details = {
         "backend": on._asdict(),
         "model": Path(model).name if Path(model).is_dir() else f"{model}@{identity[:8]}",
+        "sense_uses": opinion.uses,
         "controls": int(peers.sum()),
     }
-    return Findings(table, details, notes + period_notes(list(named)), embeddings=pl.concat(kept))
+    return Findings(
+        table, details, notes + period_notes(list(named)), embeddings=pl.concat(kept), senses=senses
+    )
 
 
 def _controls(periods: Sequence[Subcorpus], frequency: np.ndarray, least: int) -> np.ndarray:
@@ -137,22 +144,52 @@ def _distances(vectors: np.ndarray, excess: np.ndarray, rows: np.ndarray) -> lis
     return [float(1 - old @ new), float(cosine_distance(old, new)), *statistics]
 
 
-def _judge(
-    found: pl.DataFrame, frequency: np.ndarray, peers: np.ndarray, judging: Judging
+def _senses(
+    periods: Sequence[Subcorpus], uses: Sequence[Uses], vectors: Sequence[np.ndarray]
 ) -> pl.DataFrame:
+    """Each word's best case for a lost and a gained sense, as the calibrated method tests it."""
+    store, leans, found = periods[0].store, word_leans(periods[:1], periods[1:]), []
+    words, counts = store.vocabulary["word"], np.array([period.counts for period in periods])
+    rates = label_rates(words, counts.sum(axis=0), store.tokenization.unit)
+    for each, its_vectors in zip(uses, vectors, strict=True):
+        tokens, rows, word = each.tokens, each.rows, each.query.id
+        senses = lost_and_gained(
+            unit(_stored(its_vectors).astype(np.float32)),
+            rows,
+            np.ones(len(rows), bool),
+            counts[:, word],
+            {1: lean_of_uses(tokens, rows, leans)},
+            partial(short_label, tokens, rows, rates=rates, name=words.__getitem__),
+        )
+        found += [sense | {"id": word} for sense in senses]
+    return sense_frame(found)
+
+
+def _judge(
+    found: pl.DataFrame,
+    senses: pl.DataFrame,
+    ids: np.ndarray,
+    frequency: np.ndarray,
+    peers: np.ndarray,
+    rules: Rules,
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The targets' table, and their senses beyond chance."""
     enough = peers.sum() >= _FEWEST_CONTROLS
+    usual = peers | (not enough)
 
     def z(values: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(standing(values, frequency, peers | (not enough), _MATCHED))
+        return np.nan_to_num(standing(values, frequency, usual, _MATCHED))
 
     # `distance` is the prototype distance without its noise, so samples of any size compare.
     apd, distance = (found[name].to_numpy() for name in ("apd", "distance"))
-    score = z(z(apd) + z(distance))
-    table = tested({name: found[name].to_numpy() for name in STATISTICS}, score, ~peers, judging)
-    return table.select(
-        pl.col("^distance.*$"),
+    drift = z(z(apd) + z(distance))
+    table = tested({name: found[name].to_numpy() for name in STATISTICS}, ~peers).with_columns(
         *found.select("apd", "prototype_distance").fill_nan(None),
-        pl.col("verdict").replace({} if enough else {"changed": "unclear"}),
-        pl.exclude("verdict", "^distance.*$"),
-        score=score,
+        drift_z=drift,
+        id=ids,
     )
+    by_sense = weigh_senses(senses, table, frequency, ~peers, usual, rules, _MATCHED)
+    table = table.with_columns(score=drift + sense_score(by_sense.words))
+    table = with_verdicts(table, by_sense.words, rules).drop("sense_cut").filter(~peers)
+    verdict = pl.col("verdict").replace({} if enough else {"changed": "unclear"})
+    return table.with_columns(verdict), by_sense.discoveries

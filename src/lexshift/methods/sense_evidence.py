@@ -28,18 +28,20 @@ class SenseEvidence(NamedTuple):
 
 def weigh_senses(
     found: pl.DataFrame,
-    ids: np.ndarray,
+    table: pl.DataFrame,
     frequency: np.ndarray,
     family: np.ndarray,
     peers: np.ndarray,
     rules: Rules,
     nearest: int = NEIGHBOURS,
 ) -> SenseEvidence:
-    """`found` has an `id` and `gain_and_loss.SCHEMA`. The arrays have an item for each of `ids`.
+    """`found` has an `id` and `gain_and_loss.SCHEMA`. `table` has the first test's columns.
 
-    False discoveries are controlled over `family`, and `peers` say what is usual.
+    The arrays have an item for each of its rows. `peers` say what is usual. False discoveries are
+    controlled over the words of `family` that did not move as a whole: those that did are sure
+    discoveries, and would buy room for false ones among the rest.
     """
-    words = pl.DataFrame({"id": ids, "member": family}).cast({"id": pl.Int32})
+    words = table.select(pl.col("id").cast(pl.Int32), member=~rules.moved() & pl.Series(family))
     found = found.join(words, on="id", maintain_order="left").fill_nan(0)
     described, member = found["cut"].is_not_null().to_numpy(), found["member"].to_numpy()
     p = np.where(described, ndtr(-found["evidence"].to_numpy()), np.inf)
@@ -53,21 +55,25 @@ def weigh_senses(
         * pl.col("evidence").clip(0, _CERTAIN)
         / _CERTAIN,
     ).with_columns(discovered=pl.col("q_value") < rules.false_discoveries)
-    growth, gained = pl.col("share") - pl.col("other_share"), pl.col("trend") == "gained"
+    gained = pl.col("trend") == "gained"
     totals = found.group_by("id").agg(
         pl.sum("strength"),
         pl.max("evidence"),
         pl.col("uses", "separation").filter(gained).first(),
-        sense_bound=(growth + 2 * (pl.col("share") / pl.col("uses")).sqrt()).max(),
+        sense_bound=pl.max("high"),
     )
     own = pl.col("discovered") & (pl.col("own_evidence") > OWN_EVIDENCE)
     merit = pl.when("discovered").then("strength").otherwise(-pl.col("q_value"))
-    leading = found.sort(own, merit, "trend").unique("id", keep="last").select(
-        "id",
-        pl.when("discovered").then("trend").alias("sense"),
-        *(pl.when("discovered").then(name).alias(f"sense_{name}") for name in (*_SHOWN, "cut")),
-        sense_q_value="q_value",
-        sense_own_z="own_evidence",
+    leading = (
+        found.sort(own, merit, "trend")
+        .unique("id", keep="last")
+        .select(
+            "id",
+            pl.when("discovered").then("trend").alias("sense"),
+            *(pl.when("discovered").then(name).alias(f"sense_{name}") for name in (*_SHOWN, "cut")),
+            sense_q_value="q_value",
+            sense_own_z="own_evidence",
+        )
     )
     words = words.join(totals, on="id", how="left", maintain_order="left")
     words = words.join(leading, on="id", how="left", maintain_order="left")
@@ -78,7 +84,8 @@ def weigh_senses(
     standing = pl.Series("sense_z", (strength - centre) / deviation).fill_nan(None)
 
     discoveries = found.filter("discovered")
-    level = rules.false_discoveries * (discoveries["member"].sum() + 0.1) / max(member.sum(), 1)
+    made = len(discoveries.filter("member"))
+    level = rules.false_discoveries * (made + 0.1) / max(member.sum(), 1)
     uses, separation = (words[name].to_numpy() for name in ("uses", "separation"))
     weight = np.minimum(uses, _FULL_POWER) / (weights[member].mean() if member.any() else 1)
     needed = -ndtri(np.minimum(level * weight, rules.false_discoveries))

@@ -35,10 +35,10 @@ class Rules:
     def smallest_distance(self) -> float:
         return _SMALLEST * self.stable_below
 
-    def moved(self, drift: str = "drift_z") -> pl.Expr:
+    def moved(self) -> pl.Expr:
         """Whether a word changed as a whole."""
         significant = pl.col("q_value") < self.false_discoveries
-        far = (pl.col(drift) > BEYOND_DRIFT) & (pl.col("distance") > self.smallest_distance)
+        far = (pl.col("drift_z") > BEYOND_DRIFT) & (pl.col("distance") > self.smallest_distance)
         return (significant & far).fill_null(False)
 
     def has_sense(self) -> pl.Expr:
@@ -50,12 +50,12 @@ class Rules:
         beyond = (pl.col("sense_own_z") > OWN_EVIDENCE) & (pl.col("sense_z") > BEYOND_SENSES)
         return self.has_sense() & beyond.fill_null(False)
 
-    def verdict(self, drift: str = "drift_z") -> pl.Expr:
-        """`sense_bound` is the most that any group of its uses can have gained or lost."""
-        still = (pl.col("distance_high") < self.stable_below) & (pl.col(drift) <= BEYOND_DRIFT)
-        still &= ~self.has_sense() & (pl.col("sense_bound") < self.stable_below)
+    def verdict(self) -> pl.Expr:
+        """`sense_bound` is the top of the interval of any sense with p < 0.01, found or not."""
+        still = (pl.col("distance_high") < self.stable_below) & (pl.col("drift_z") <= BEYOND_DRIFT)
+        still &= ~self.has_sense() & (pl.col("sense_bound").fill_null(0) < self.stable_below)
         return (
-            pl.when(self.moved(drift) | self.changed_in_sense())
+            pl.when(self.moved() | self.changed_in_sense())
             .then(pl.lit("changed"))
             .when(still)
             .then(pl.lit("stable"))
@@ -68,19 +68,19 @@ class Rules:
         return (
             f"`changed`: beyond chance (q < {self.false_discoveries:g}), the word moved, or it "
             f"gained or lost a sense, and by more than {peers}. `stable`: it moved no more than "
-            f"is usual, its distance is surely below {self.stable_below:g}, and no new or lost "
-            "sense was found."
+            f"is usual, its distance is surely below {self.stable_below:g}, and it has no new or "
+            "lost sense of the size that the run could detect."
         )
 
-    def paragraph(self, drift: str = "drift") -> str:
+    def paragraph(self) -> str:
         """For a paper's methods."""
         q, below = f"q < {self.false_discoveries:g}", f"{self.stable_below:g}"
         changed = (
-            f"We call a word changed if {q}, its {drift} exceeds {BEYOND_DRIFT:g} and the distance "
+            f"We call a word changed if {q}, its drift exceeds {BEYOND_DRIFT:g} and the distance "
             f"between its mean contexts exceeds {self.smallest_distance:g}"
         )
         stable = (
-            f"We call it stable if its {drift} is at most {BEYOND_DRIFT:g} and the 95% jackknife "
+            f"We call it stable if its drift is at most {BEYOND_DRIFT:g} and the 95% jackknife "
             f"interval of that distance lies below {below}"
         )
         if not self.senses:
@@ -93,6 +93,5 @@ class Rules:
             f"{changed}; or if it has such a sense with {q}, which also exceeds what a corpus-wide "
             f"model of the periods predicts (z > {OWN_EVIDENCE:g}), and stands out among like "
             f"words (robust z > {BEYOND_SENSES:g}). {stable}, provided that it has no sense with "
-            f"{q}, and that no group of its uses can have gained or lost {self.stable_below:.0%} "
-            "of them."
+            f"{q}, nor one with p < 0.01 that may have {self.stable_below:.0%} of its uses."
         )

@@ -101,6 +101,8 @@ def compare_periods(
     parts |= model_parts(periods, study.replicates, findings.metric, runner)
     if findings.embeddings is not None:
         parts["embeddings"] = findings.embeddings
+    if findings.senses is not None:
+        parts["senses"] = findings.senses
     return finish(table, record, parts | _spaces(study.replicates, old.store.vocabulary))
 
 
@@ -132,7 +134,9 @@ def follow_periods(
     table = across_cuts(table, periods, options)
     parts |= model_parts(periods, replicates, findings.metric, runner)
     cuts = table.select("id", "cut").drop_nulls()
-    return finish(table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts})
+    return finish(
+        table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts, "senses": findings.senses}
+    )
 
 
 def _indexed(

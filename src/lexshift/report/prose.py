@@ -3,6 +3,7 @@
 import polars as pl
 
 from lexshift.explain.summary import span
+from lexshift.methods.verdicts import Rules
 from lexshift.schema import Record
 
 _PAPER = "the UWB system for DIACR-Ita"
@@ -31,7 +32,8 @@ def findings(table: pl.DataFrame, record: Record) -> str:
     moved = "differ between the two groups" if settings["by"] else "changed in use"
     return (
         f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
-        f"the evidence rules out a large change. For {unclear:,}, it cannot tell."
+        f"the evidence rules out a large change. The other {unclear:,} differ no more than is "
+        "usual, or have too few uses to tell."
     ) + "".join(f" {note}" for note in record["headlines"])
 
 
@@ -82,25 +84,27 @@ def _calibrated(record: Record) -> str:
         "A word's drift is its cosine distance between periods, as a robust z-score among words of "
         "like frequency. We also represented each use of a word by its context, in a space trained "
         f"on all the text, and tested for a difference between periods by a permutation test over "
-        f"{units} (three-moment approximation), with the Benjamini-Hochberg correction. We call a "
-        f"word changed if q < {settings['false_discoveries']:g}, its drift exceeds 2 and the "
-        f"distance between its mean contexts exceeds {settings['stable_below'] / 2:g}. We call it "
-        "stable if its drift is at most 2 and the 95% jackknife interval of that distance lies "
-        f"below {settings['stable_below']:g}. Senses are groups of uses found by a mixture model."
+        f"{units} (three-moment approximation), with the Benjamini-Hochberg correction. "
+        f"{_rules(record).paragraph()}"
     )
+
+
+def _rules(record: Record) -> Rules:
+    settings = record["settings"]
+    tested = "sense_uses" in record["method"]  # Format 1 had no test for senses.
+    return Rules(settings["false_discoveries"], settings["stable_below"], tested)
 
 
 def _contextual(record: Record) -> str:
     settings, method = record["settings"], record["method"]
     return (
         f"We embedded about {settings['uses']} uses of each word from each period, where it had so "
-        f"many, with the model {method['model']}. A word's score joins its average pairwise "
+        f"many, with the model {method['model']}. A word's drift joins its average pairwise "
         f"distance "
         f"and its prototype distance, as a robust z-score among {method['controls']} control words "
         "matched by frequency. We tested for a difference by a permutation test over documents "
-        "(three-moment approximation), with the Benjamini-Hochberg correction over the targets. We "
-        f"call a word changed if q < {settings['false_discoveries']:g} and its score exceeds 2, "
-        f"unless its distance is below {settings['stable_below'] / 2:g}."
+        "(three-moment approximation), with the Benjamini-Hochberg correction over the targets. "
+        f"{_rules(record).paragraph()}"
     )
 
 

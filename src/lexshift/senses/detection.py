@@ -66,7 +66,6 @@ def _detect(
     count, sizes = len(own), np.diff(firsts)
     witness = np.repeat(np.arange(len(sizes)), sizes)
     weights = (1 / (1 + _CORRELATION * (sizes[witness] - 1))).astype(float32)
-    prior = float32((weights * own).sum() / weights.sum())
     expected = _expected(own, weights, lean)
     surprise, tilt = (own - expected) * weights, expected - expected.mean()
     atypical = _atypicality(centred, mean)[0]
@@ -270,7 +269,7 @@ def _mean_and_square(
 ) -> tuple[np.ndarray, float]:
     """The weighted mean of the uses, and its squared length from different witnesses alone."""
     total, own = np.zeros(len(mean), float32), np.empty(len(mean), float32)
-    squares, own_pairs = 0.0, 0.0
+    squares = own_pairs = float32(0)
     for witness in range(len(firsts) - 1):
         mass = weights[firsts[witness] : firsts[witness + 1]].sum()
         if mass > 0:

@@ -17,7 +17,7 @@ _WORTH_DESCRIBING = 2.3  # a normal score; above p = 0.01, a sense is no discove
 _MISASSIGNED = 0.3  # log odds by which the true share is uncertain, however many the uses
 
 # A row for each sense. Those from `cut` on are empty for one that is not worth describing.
-SCHEMA = {
+SCHEMA: dict[str, Any] = {
     "trend": pl.String,  # lost or gained
     **dict.fromkeys(Detected._fields[:-1], pl.Float64),
     "cut": pl.Int32,  # the first period after it came or went
@@ -32,13 +32,15 @@ def lost_and_gained(
     vectors: np.ndarray,
     rows: np.ndarray,
     counted: np.ndarray,
+    totals: np.ndarray,
     leans: Mapping[int, np.ndarray],
     label: Callable[[np.ndarray], str],
 ) -> list[dict[str, Any]]:
     """Two rows of `SCHEMA`, or none for a word with too few uses.
 
     `rows` are the `USE` records of `vectors`, and `counted` marks those that the test counts.
-    `leans` has each cut to try, with every use's lean. `label` names the marked uses.
+    They are a sample of `totals`, the word's uses in each period. `leans` has each cut to try, with
+    every use's lean. `label` names the marked uses.
     """
     tried = []
     for cut, lean in leans.items():
@@ -50,8 +52,10 @@ def lost_and_gained(
             tried.append((later, detect(vectors[order], side, witnesses, lean[order])))
     found = []
     for gained, trend in enumerate(("lost", "gained") if tried else ()):
-        later, best = max(((each[0], each[1][gained]) for each in tried), key=lambda x: x[1].evidence)
-        row = best._asdict() | {"trend": trend, "direction": None}
+        later, best = max(
+            ((each[0], each[1][gained]) for each in tried), key=lambda x: x[1].evidence
+        )
+        row: dict[str, Any] = best._asdict() | {"trend": trend, "direction": None}
         if len(tried) > 1:  # Bonferroni's correction
             row["evidence"] = -ndtri_exp(min(log_ndtr(-best.evidence) + np.log(len(tried)), -0.7))
         own = counted & (later == gained)
@@ -60,34 +64,45 @@ def lost_and_gained(
             scores = vectors @ best.direction
             threshold = np.sort(scores[own])[-round(best.share * np.count_nonzero(own))]
             members = scores >= threshold
-            row |= _shares(members, rows, bool(gained))
+            row |= _shares(members, rows, totals, bool(gained))
             row |= {"direction": best.direction.tolist(), "threshold": threshold}
             row["phrase"] = label(members)
         found.append(row)
     return found
 
 
+def sense_frame(rows: list[dict[str, Any]]) -> pl.DataFrame:
+    """Such rows, each with its word's `id`."""
+    return pl.DataFrame(rows, {"id": pl.Int32, **SCHEMA})
+
+
 def _enough(witnesses: np.ndarray) -> bool:
     """The witnesses of one side's uses, in order."""
-    count = np.count_nonzero(witnesses[1:] != witnesses[:-1]) + 1
+    count = int(np.count_nonzero(witnesses[1:] != witnesses[:-1])) + 1
     return len(witnesses) >= FEWEST_USES and count >= _FEWEST_WITNESSES
 
 
-def _shares(members: np.ndarray, rows: np.ndarray, gained: bool) -> dict[str, Any]:
+def _shares(
+    members: np.ndarray, rows: np.ndarray, totals: np.ndarray, gained: bool
+) -> dict[str, Any]:
     """Across the sense's own cut. The interval is of the side that has it."""
-    uses = np.bincount(rows["period"])
-    cut = step(np.bincount(rows["period"], members), uses, gained) if len(uses) > 2 else 1
-    shares = sense_shares(members, rows["period"] >= cut, rows["group"], (2, 2))
-    low, high = (bound[int(gained), 1] for bound in (shares.low, shares.high))
-    share = np.clip(shares.share[int(gained), 1], 1e-6, 1 - 1e-6)
-    margins = np.hypot(logit(np.array([low, high])) - logit(share), _MISASSIGNED)
-    low, high = expit(logit(share) + np.array([-1, 1]) * margins)
-    old, new = shares.share[:, 1]
+    some, uses = (np.bincount(rows["period"], each, len(totals)) for each in (members, None))
+    cut = step(some, uses, gained) if len(totals) > 2 else 1
+    old, new = (
+        np.average((some / np.maximum(uses, 1))[side], weights=totals[side])
+        for side in (np.s_[:cut], np.s_[cut:])
+    )
+    own = (rows["period"] >= cut) == gained
+    _, *sampled = sense_shares(members[own], np.zeros(own.sum(), int), rows["group"][own], (1, 2))
+    share, *bounds = logit(np.clip(np.array(sampled)[:, 0, 1], 1e-6, 1 - 1e-6))
+    margins = np.array([-1, 1]) * np.hypot(np.array(bounds) - share, _MISASSIGNED)
+    low, high = expit(logit(np.clip(new if gained else old, 1e-6, 1 - 1e-6)) + margins)
+    high = max(high, new if gained else old)
     return {"cut": cut, "share_old": old, "share_new": new, "low": low, "high": high}
 
 
 def step(members: np.ndarray, uses: np.ndarray, rising: bool) -> int:
-    """The first period after the likeliest step in a sense's share, from its and the word's uses."""
+    """The first period after the likeliest step in a share: `members` of `uses`, by period."""
     (some, of), (later, of_later) = (
         [np.cumsum(each[::way])[:-1][::way] for each in (members, uses)] for way in (1, -1)
     )

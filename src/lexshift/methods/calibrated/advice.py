@@ -44,7 +44,9 @@ def advise(
             "`unclear`: the word differs no more than is usual, or has too few uses to tell. More "
             "documents, longer periods or lemmatised text would narrow the intervals."
         )
-    return {"detectable": bands, "sense_uses": sense_quota(len(periods))}, notes + period_notes(periods)
+    return {"detectable": bands, "sense_uses": sense_quota(len(periods))}, notes + period_notes(
+        periods
+    )
 
 
 def period_notes(periods: Sequence[Period]) -> list[str]:

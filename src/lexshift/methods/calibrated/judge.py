@@ -43,8 +43,8 @@ def judge(
     # counts only where it is itself beyond the usual.
     drift = by_models + np.log1p(np.maximum(z(found["distance"]) - BEYOND_DRIFT, 0))
     controlled = family if family.any() else everyone
-    by_sense = weigh_senses(senses, ids, frequency, controlled, everyone, rules)
-    table = tested(found, controlled)
+    table = tested(found, controlled).with_columns(drift_z=drift, id=ids)
+    by_sense = weigh_senses(senses, table, frequency, controlled, everyone, rules)
     p, q = table["p_value"].to_numpy(), table["q_value"].to_numpy()
     evidence = np.nan_to_num(found["evidence"])
     # Weak evidence caps the score. Strong evidence only reflects the number of documents.
@@ -56,13 +56,14 @@ def judge(
     significant = -ndtri(max(passing, judging.false_discoveries / len(ids)))
     needed = np.maximum(centre + BEYOND_DRIFT * deviation, 2 * significant * found["noise"])
     detectable = share_of_uses(np.maximum(needed, rules.smallest_distance))
+    detectable = np.where(
+        by_sense.detectable < 1, np.fmin(detectable, by_sense.detectable), detectable
+    )
     table = table.select(
         pl.Series("score", score + sense_score(by_sense.words)),
         pl.exclude("evidence_z"),
-        pl.Series("drift_z", drift),
         "evidence_z",
-        detectable_share=np.fmin(detectable, np.where(np.isnan(detectable), 1, by_sense.detectable)),
-        id=ids,
+        detectable_share=detectable,
     )
     return with_verdicts(table.fill_nan(None), by_sense.words, rules), by_sense.discoveries
 
@@ -87,9 +88,7 @@ def sense_score(senses: pl.DataFrame) -> np.ndarray:
     return np.log1p(np.maximum(z, 0)) * np.interp(evidence, _SENSE_DOUBTFUL, (0, 1))
 
 
-def with_verdicts(
-    table: pl.DataFrame, senses: pl.DataFrame, rules: Rules, drift: str = "drift_z"
-) -> pl.DataFrame:
+def with_verdicts(table: pl.DataFrame, senses: pl.DataFrame, rules: Rules) -> pl.DataFrame:
     """Join the two tests' columns. `q_value` becomes that of the test with the lower one."""
     table = table.hstack(senses).with_columns(q_value=pl.min_horizontal("q_value", "sense_q_value"))
-    return table.select(rules.verdict(drift), pl.exclude("sense_bound", "sense_evidence"))
+    return table.select(rules.verdict(), pl.exclude("sense_bound", "sense_evidence"))

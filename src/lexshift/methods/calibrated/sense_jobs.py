@@ -15,7 +15,7 @@ from lexshift.execution.runner import Runner
 from lexshift.io.frames import read_frame
 from lexshift.methods.listing import label_rates
 from lexshift.senses.background import lean_of_uses, word_leans
-from lexshift.senses.gain_and_loss import FEWEST_USES, SCHEMA, lost_and_gained
+from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_frame
 from lexshift.senses.labels import short_label
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.scanning import scan_uses
@@ -61,7 +61,7 @@ def find_senses(
     by_cut = dict(zip(cuts, leans, strict=True))
     jobs = [FindSenses(periods, part, metric, by_cut, numbers) for part in parts if len(part)]
     found = [read_frame(out / "senses.arrow") for out in runner.run("Seeking senses", jobs)]
-    return pl.concat([_frame([]), *found])
+    return pl.concat([sense_frame([]), *found])
 
 
 def _renumbered(periods: Sequence[Subcorpus], witnesses: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -70,10 +70,6 @@ def _renumbered(periods: Sequence[Subcorpus], witnesses: Sequence[np.ndarray]) -
         return [np.arange(period.groups.max(initial=0) + 1) for period in periods]
     _, firsts, numbers = np.unique(np.concatenate(witnesses), True, True)
     return np.split(firsts[numbers], np.cumsum([len(each) for each in witnesses])[:-1])
-
-
-def _frame(rows: list[dict]) -> pl.DataFrame:
-    return pl.DataFrame(rows, {"id": pl.Int32, **SCHEMA})  # type: ignore[arg-type]
 
 
 @dataclass
@@ -119,7 +115,8 @@ class FindSenses(Job):
         starts = np.cumsum([0, *map(len, self.witnesses)])
         groups = starts[samples.rows["period"]] + samples.rows["group"]
         samples.rows["group"] = np.concatenate(self.witnesses)[groups]
-        counts = np.sum([period.counts for period in self.periods], axis=0)
+        totals = np.transpose([period.counts[self.ids] for period in self.periods])
+        counts = sum((period.counts for period in self.periods), np.zeros(1))
         rates, found = label_rates(words, counts, store.tokenization.unit), []
         for number, word in enumerate(self.ids.tolist()):
             own, rows = slice(*samples.firsts[number : number + 2]), samples[number]
@@ -127,9 +124,10 @@ class FindSenses(Job):
                 model.directions(tokens, rows),
                 rows,
                 counted[own],
+                totals[number],
                 {cut: lean[own] for cut, lean in leans.items()},
                 partial(short_label, tokens, rows, rates=rates, name=words.__getitem__),
             )
             found += [sense | {"id": word} for sense in senses]
             tick(1 / len(self.ids))
-        _frame(found).write_ipc(folder / "senses.arrow")
+        sense_frame(found).write_ipc(folder / "senses.arrow")

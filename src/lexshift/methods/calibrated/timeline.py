@@ -20,10 +20,12 @@ from lexshift.methods.calibrated.jobs import Follow, in_parts, testing_cost
 from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
 from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.calibrated.plan import Plan, plan_training
+from lexshift.methods.calibrated.sense_jobs import find_senses
 from lexshift.methods.listing import reportable
 from lexshift.methods.presence import first_periods
 from lexshift.methods.study import Findings
 from lexshift.methods.table import frequency_ratio
+from lexshift.methods.verdicts import Rules
 from lexshift.settings import Judging, Options, Training
 from lexshift.stats.change_points import ChangePoints
 from lexshift.stats.geometry import cosine_distance
@@ -92,14 +94,27 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
 
     sides, found = weights.sum(axis=1), dict(zip(STATISTICS, statistics[scored].T, strict=True))
     family = listed[ids]
-    table = judge(ids, distances, found, sides, family, judging).with_columns(cut=turn.cut)
+    senses = find_senses(runner, texts, metric, ids, witnesses)
+    table, senses = judge(ids, distances, found, senses, sides, family, judging)
+    table = _dated(table.with_columns(cut=turn.cut), periods.names, judging)
     wanted = family if study.targets is None else np.isin(ids, study.targets)
     named = zip(periods.names, periods.texts, texts, plan.periods, strict=True)
     details, notes = advise(
         judging, list(named), table.with_columns(uses=sides.min(axis=0)), wanted
     )
-    findings = Findings(table.filter(wanted), plan.record() | details, notes, metric)
+    findings = Findings(table.filter(wanted), plan.record() | details, notes, metric, senses=senses)
     return findings, _paths(ids[wanted], ChangePoints(*(array[wanted] for array in turn)))
+
+
+def _dated(table: pl.DataFrame, names: list[str], judging: Judging) -> pl.DataFrame:
+    """Name the period of each sense. A word whose finding is its sense turns with that sense."""
+    rules = Rules(judging.false_discoveries, judging.stable_below)
+    only_sense = rules.has_sense() & (pl.col("p_value") >= judging.false_discoveries)
+    by_sense = only_sense | rules.changed_in_sense() & ~rules.moved()
+    return table.with_columns(
+        cut=pl.when(by_sense).then("sense_cut").otherwise("cut"),
+        sense_cut=pl.Series(names).gather(table["sense_cut"]),
+    ).rename({"sense_cut": "sense_change_point"})
 
 
 def across_cuts(table: pl.DataFrame, periods: Periods, options: Options) -> pl.DataFrame:
