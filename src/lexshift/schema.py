@@ -80,6 +80,7 @@ TEXT_PARTS = INDEX_PARTS | {
     "contexts": "data/contexts.parquet",  # each context word's `id` and `vector`
     "metric": "data/metric.parquet",  # by axis: its `projection`, and each period's `centres`
     "embeddings": "data/embeddings.parquet",  # from a contextual model: `id`, `use`, `vector`
+    "senses": "data/senses.parquet",  # each gained or lost one, with its `direction`
 }
 PARTS = TEXT_PARTS | {
     "table": "data/table.parquet",
@@ -89,7 +90,6 @@ PARTS = TEXT_PARTS | {
     "neighbours": "data/neighbours.parquet",  # `period`, `id`, and a vector from each model
     "cuts": "data/cuts.parquet",  # in a timeline: `id`, and the first period after its turn
     "paths": "data/paths.parquet",  # in a timeline: `id`, `period`, and the distances
-    "senses": "data/senses.parquet",  # each gained or lost one, with its `direction`
     "old": "vectors/old.bin",
     "new": "vectors/new.bin",
 }
