@@ -94,7 +94,7 @@ def test_corpus_text_stays_text_in_the_page(visit):
     expect(page.locator("article cite").first).to_contain_text("<i>Title</i>")
     page.goto(page.url.split("#")[0] + "#word=" + quote(TAG))
     expect(page.locator("article h2 bdi")).to_have_text(TAG)
-    expect(page.locator("article .chart svg").first).to_contain_text(TAG)
+    expect(page.locator("article figcaption").first).to_contain_text(TAG)
     page.goto(page.url.split("#")[0] + "#word=" + quote("<img src=x>"))
     expect(page.locator("article")).to_contain_text("did not judge")
     assert page.locator("main img, main script").count() == 0
