@@ -12,13 +12,13 @@ from lexshift.corpus.index import Index
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.advice import period_notes
 from lexshift.methods.calibrated.judge import NOTHING, sense_score, tested, with_verdicts
-from lexshift.methods.listing import label_rates, word_like
+from lexshift.methods.listing import word_like
 from lexshift.methods.sense_evidence import weigh_senses
 from lexshift.methods.study import Findings, Study
 from lexshift.methods.verdicts import Rules
 from lexshift.senses.background import lean_of_uses, word_leans
 from lexshift.senses.gain_and_loss import lost_and_gained, sense_frame
-from lexshift.senses.labels import short_label
+from lexshift.senses.labels import label_rates, short_label
 from lexshift.settings import Contextual, Judging, Training
 from lexshift.stats.frequency_norms import standing
 from lexshift.stats.geometry import cosine_distance, unit
@@ -150,7 +150,7 @@ def _senses(
     """Each word's best case for a lost and a gained sense, as the calibrated method tests it."""
     store, leans, found = periods[0].store, word_leans(periods[:1], periods[1:]), []
     words, counts = store.vocabulary["word"], np.array([period.counts for period in periods])
-    rates = label_rates(words, counts.sum(axis=0), store.tokenization.unit)
+    rates = label_rates(words, counts.sum(axis=0))
     for each, its_vectors in zip(uses, vectors, strict=True):
         tokens, rows, word = each.tokens, each.rows, each.query.id
         senses = lost_and_gained(

@@ -7,20 +7,12 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.settings import Judging, Options, Training
 
 _FEWEST_DOCUMENTS = 5  # with fewer on each side, no deal of them is rarer than 1 in 250
-_GRAMMAR = 1e-3  # of the text
 
 
 def word_like(words: pl.Series, unit: str | None) -> np.ndarray:
     """Not a number, a mark or a single letter."""
     stems = words.str.replace("_[^_]*$", "") if (unit or "").endswith("+pos") else words
     return stems.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
-
-
-def label_rates(words: pl.Series, counts: np.ndarray, unit: str | None) -> np.ndarray:
-    """Each word's share of the text, for labelling senses. It is 0 for numbers and marks."""
-    lettered = words.str.contains(r"^\p{L}").fill_null(False).to_numpy()
-    common = counts > _GRAMMAR * counts.sum()  # A letter that is this common is a word: "a lot".
-    return counts / counts.sum() * (word_like(words.fill_null(""), unit) | lettered & common)
 
 
 def reportable(period: Subcorpus, options: Options, periods: int = 1) -> np.ndarray:

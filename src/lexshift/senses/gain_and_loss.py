@@ -62,7 +62,10 @@ def lost_and_gained(
         large = best.excess >= max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(own))
         if large and row["evidence"] > _WORTH_DESCRIBING:
             scores = vectors @ best.direction
-            threshold = np.sort(scores[own])[-round(best.share * np.count_nonzero(own))]
+            # Midway between two uses, so that rounding moves neither.
+            ranked = np.sort(scores[own])[::-1]
+            last = min(round(best.share * len(ranked)), len(ranked) - 1)
+            threshold = ranked[last - 1 : last + 1].mean()
             members = scores >= threshold
             row |= _shares(members, rows, totals, bool(gained))
             row |= {"direction": best.direction.tolist(), "threshold": threshold}

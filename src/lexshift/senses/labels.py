@@ -3,13 +3,24 @@
 from collections.abc import Callable
 
 import numpy as np
+import polars as pl
 
 from lexshift.senses.phrases import telling_phrase
 from lexshift.stats.ranges import spread_out
 
-_REACH, _LABELS = 6, 5
+_REACH, _LABELS = 6, 6  # words on each side, where most that tell a sense stand; and labels
 _COMMON = 2e-3  # a word with this share of the text counts a quarter
 _COMPARED = 150  # uses inside a sense and outside it, which show its commonest company
+
+
+def label_rates(words: pl.Series, counts: np.ndarray) -> np.ndarray:
+    """Each word's share of the text, or 0 for a number, a mark or a stray letter."""
+    rates = counts / max(counts.sum(), 1)
+    long, lettered = (
+        words.str.contains(pattern).fill_null(False).to_numpy()
+        for pattern in (r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])", r"^\p{L}")
+    )
+    return rates * (long | lettered & (rates > _COMMON))  # So "a" is a word, as in "a lot".
 
 
 def short_label(

@@ -3,6 +3,7 @@
 import numpy as np
 
 _SPANS = ((-1, 0), (0, 1), (-2, 0), (-1, 1), (0, 2))  # a phrase's first and last word, from its own
+PAIRS = (0, 1)  # the spans of two words
 _COMMON = 2e-3  # a word with this share of the text is half grammar
 _GRAMMAR = 0.4  # what a phrase of nothing but grammar is worth: "a lot" is, "tools of" seldom is
 _LONGER = 1.2  # what a third word that is no grammar adds: "level playing field"
@@ -40,7 +41,10 @@ def telling_phrase(
 
     `rates` is each token id's share of the text, or 0 for a word that is no use in a label.
     """
-    best, phrase, inside = _TELLING, [], np.flatnonzero(members)
+    best, inside = _TELLING, np.flatnonzero(members)
+    phrase: list[int] = []
+    if len(inside) < _FEWEST:
+        return phrase
     for span, keys in enumerate(phrase_keys(tokens, rows)):
         values, firsts, counts = np.unique(keys[inside], return_index=True, return_counts=True)
         counts[values < 0] = 0

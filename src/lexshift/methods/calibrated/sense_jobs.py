@@ -13,10 +13,9 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.execution.job import Job, Tick
 from lexshift.execution.runner import Runner
 from lexshift.io.frames import read_frame
-from lexshift.methods.listing import label_rates
 from lexshift.senses.background import lean_of_uses, word_leans
 from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_frame
-from lexshift.senses.labels import short_label
+from lexshift.senses.labels import label_rates, short_label
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.scanning import scan_uses
 from lexshift.usages.static_vectors import ContextModel
@@ -117,7 +116,7 @@ class FindSenses(Job):
         samples.rows["group"] = np.concatenate(self.witnesses)[groups]
         totals = np.transpose([period.counts[self.ids] for period in self.periods])
         counts = sum((period.counts for period in self.periods), np.zeros(1))
-        rates, found = label_rates(words, counts, store.tokenization.unit), []
+        rates, found = label_rates(words, counts), []
         for number, word in enumerate(self.ids.tolist()):
             own, rows = slice(*samples.firsts[number : number + 2]), samples[number]
             senses = lost_and_gained(

@@ -1,0 +1,119 @@
+"""From a run and a word or phrase, to its one inventory of senses and the sense of every use."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.index import Index
+from lexshift.senses.inventory import Inventory, induce
+from lexshift.senses.labels import label_rates
+from lexshift.stats.geometry import unit
+from lexshift.usages.formulas import outside_formulas
+from lexshift.usages.query import Query
+from lexshift.usages.sampling import first_in_line, use_keys
+from lexshift.usages.static_vectors import ContextModel
+from lexshift.usages.uses import Uses, counted_uses
+
+_FITTED, _FEWEST = 1600, 40  # uses in all, of which every pair is compared; and in each period
+_TOPIC = 0.9  # the weight of a use's wide context beside its tested vector; people go by topic too
+_CHUNK = 50_000  # uses whose vectors are in memory at once
+
+
+@dataclass(frozen=True)
+class WordSenses:
+    inventory: Inventory
+    uses: Uses  # all that the run counts; of a contextual run, those that it embedded
+    senses: np.ndarray  # for each use, its place in `inventory.senses`
+    typical: np.ndarray  # for each use, its cosine with its sense's centroid
+    sample: np.ndarray  # the places in `uses` that the inventory was made from
+    vectors: np.ndarray  # of that sample
+
+
+class SenseModel:
+    """`parts` are a run's, which has `periods` periods. Its `table` says which words changed."""
+
+    def __init__(self, index: Index, parts: Mapping[str, Any], periods: int) -> None:
+        self._index, self._parts, self._periods = index, parts, periods
+
+    def of(self, query: Query) -> WordSenses | None:
+        """None if the run has no use of it, or cannot give its uses vectors."""
+        uses = self._embeddable(counted_uses(self._index, query))
+        if not uses:
+            return None
+        rows = uses.rows
+        # The order follows from the words alone, whatever the order of the files.
+        order = np.lexsort((rows["period"], rows["place"] - rows["start"], rows["priority"]))
+        quota = max(_FITTED // self._periods, _FEWEST)
+        sample = order[first_in_line(rows["period"][order], rows["priority"][order], quota)]
+        sample = sample[outside_formulas(uses.tokens, rows[sample])]
+        vectors, words = self.vectors(uses[sample]), self._index.vocabulary["word"]
+        inventory = induce(
+            uses.tokens,
+            rows[sample],
+            vectors,
+            self._tested(query, vectors.shape[1]),
+            rows["period"][sample] >= self.cut(query.id),
+            query.word in self._changed,
+            self._rates,
+            lambda word: query.word if word == query.id else words[word],
+        )
+        return WordSenses(inventory, uses, *self.assign(inventory, uses), sample, vectors)
+
+    def assign(self, inventory: Inventory, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
+        """The `senses` and `typical` of any uses of the word, such as its copies."""
+        senses, typical = np.zeros(len(uses), int), np.zeros(len(uses), np.float32)
+        centroids = np.array([sense.centroid for sense in inventory.senses])
+        for start in range(0, len(uses), _CHUNK):
+            some = np.s_[start : start + _CHUNK]
+            vectors = self.vectors(uses[some])
+            senses[some] = inventory.assign(uses.tokens, uses.rows[some], vectors)
+            typical[some] = np.einsum("uk,uk->u", vectors, centroids[senses[some]])
+        return senses, typical
+
+    def vectors(self, uses: Uses) -> np.ndarray:
+        """[use, axis], of length about 1: the space of an inventory's rules and centroids."""
+        if "embeddings" not in self._parts:
+            found = self._model.directions(uses.tokens, uses.rows, _TOPIC)
+            return found / np.float32(np.hypot(1, _TOPIC))
+        kept = self._parts["embeddings"].filter(id=uses.query.id).sort("use")
+        places = np.searchsorted(kept["use"].to_numpy(), use_keys(uses.rows))
+        return unit(kept["vector"].to_numpy()[places].astype(np.float32))
+
+    def cut(self, word: int) -> int:
+        """The first period of the word's later side."""
+        cuts = self._parts["cuts"].filter(id=word)["cut"] if "cuts" in self._parts else []
+        return cuts[0] if len(cuts) else self._periods // 2
+
+    def _embeddable(self, uses: Uses) -> Uses | None:
+        if "embeddings" not in self._parts:
+            return uses if "metric" in self._parts else None
+        kept = self._parts["embeddings"].filter(id=uses.query.id)["use"].to_numpy()
+        return uses[np.isin(use_keys(uses.rows), kept)]
+
+    def _tested(self, query: Query, axes: int) -> list[dict[str, Any]]:
+        """The senses that the run's test found, surest first, with their rules for `vectors`."""
+        if "senses" not in self._parts:
+            return []
+        rows = self._parts["senses"].filter(id=query.id).sort("q_value", "trend").to_dicts()
+        scale = 1 if "embeddings" in self._parts else np.hypot(1, _TOPIC)
+        for row in rows:
+            row["direction"] = np.pad(row["direction"], (0, axes - len(row["direction"]))) * scale
+        return rows
+
+    @cached_property
+    def _model(self) -> ContextModel:
+        return ContextModel.of_run(self._parts, len(self._index.vocabulary))
+
+    @cached_property
+    def _changed(self) -> set[str]:
+        table = self._parts["table"] if "table" in self._parts else pl.DataFrame()
+        return set(table.filter(verdict="changed")["word"]) if "verdict" in table else set()
+
+    @cached_property
+    def _rates(self) -> np.ndarray:
+        vocabulary = self._index.vocabulary
+        return label_rates(vocabulary["word"], vocabulary["count"].to_numpy())
