@@ -1,8 +1,10 @@
 """Reprints count once, through misread letters and small edits."""
 
+import language
 import numpy as np
 import pytest
 
+import lexshift
 from lexshift.corpus.subcorpus import Subcorpus
 
 _LETTERS = list("abcdefghijklmnopqrstuvwxyz")
@@ -65,3 +67,19 @@ def test_the_copy_that_stays_does_not_depend_on_the_order_of_rows(originals, enc
         store = encode(order).store
         kept.append(store.quote(Subcorpus.of(store, store.documents).without_repeats().sentences))
     assert kept[0] == kept[1]
+
+
+@pytest.mark.parametrize("no_text", [False, True])
+def test_a_reprint_brings_no_new_word_and_is_reported(no_text):
+    old, new = ([language.prose(d) for d in language.documents(seed, count=20)] for seed in (1, 2))
+    story = "The zeppelin came down near the harbour and all of its crew were saved"
+    new = [f"{text} {story} at {hour}." for hour, text in enumerate(new)]
+    new += [f"Wire {number}. {story} today." for number in range(30)]
+    quick = {"effort": "low", "epochs": 1, "dim": 16, "quiet": True}
+    result = lexshift.compare(old, new, no_text=no_text, **quick)
+    assert "zeppelin" not in result.table["word"]
+    largest = result.record["reuse"][1]["families"][0]
+    assert largest["copies"] == 49 and ("zeppelin" in str(result.record)) != no_text
+    assert "printed 50 times" in " ".join(result.notes)
+    if not no_text:
+        assert result.uses("zeppelin")["copy"].value_counts(sort=True)["count"].to_list() == [49, 1]

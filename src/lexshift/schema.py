@@ -45,7 +45,58 @@ class Differences(TypedDict):
     results: list[str]
 
 
-class Record(TypedDict):
+class Witnesses(TypedDict):
+    """What the tests take as independent: documents, runs of rows, or a column's values."""
+
+    how: Literal["documents", "runs", "column", "given"]
+    column: str | None
+    count: int
+
+
+class Strata(TypedDict):
+    """The columns and spans of time that all periods were given the same mix of."""
+
+    by: list[str]
+    kept: list[float]  # the share of each period's words
+
+
+class Family(TypedDict):
+    """A passage that was printed again."""
+
+    copies: int
+    sentences: int
+    words: int  # in all the copies
+    opening: str | None  # None with --no-text
+
+
+class Reuse(TypedDict):
+    period: str
+    sentences: int  # that are copies
+    share: float  # of the words
+    families: list[Family]  # the largest
+
+
+class RespellingFacts(TypedDict):
+    """The pairs that were applied are in `wording`."""
+
+    found: int
+    applied: int
+    rules: list[dict[str, Any]]  # letters `written` `for` others `in` some periods, in `words`
+    replaced: list[list[str]]  # an earlier form, and the later that took its place
+    caveats: dict[str, str]  # for each word that collides with another
+    repunctuated: list[str]  # words that differ only in where their sentences end
+
+
+class Choices(TypedDict, total=False):
+    """What a run found in its corpus, and allowed for, without being asked."""
+
+    witnesses: Witnesses
+    strata: Strata
+    reuse: list[Reuse]
+    respelling: RespellingFacts
+
+
+class Record(Choices):
     """run.json, apart from `format` and `files`."""
 
     command: Command
@@ -63,6 +114,7 @@ class Record(TypedDict):
     differences: NotRequired[Differences]  # in a run that `rerun` made
 
 
+RESPELLINGS = "respellings.csv"  # for people, and for --normalize
 INDEX_PARTS = {
     "text": "index/text.varint",  # rows of `pieces`
     "text_offsets": "index/text_offsets.npy",  # the byte that each sentence starts at, then the end

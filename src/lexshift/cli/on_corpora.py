@@ -176,7 +176,20 @@ def stability(
     say(f"The table is {output / 'stability.csv'}, and the picture {output / 'stability.png'}")
 
 
-@with_settings(*TRAIN, without=["split", "periods", "every", "by", "groups", "block_by", "balance"])
+@with_settings(
+    *TRAIN,
+    without=[
+        "split",
+        "periods",
+        "every",
+        "by",
+        "groups",
+        "block_by",
+        "control",
+        "balance",
+        "keep_spelling",
+    ],
+)
 def train(
     corpus: Old,
     output: Annotated[Path, typer.Option("-o", "--output", help="File to write; .bin is binary.")],

@@ -1,13 +1,16 @@
 """What a user names -> a store, cut into periods."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lexshift.corpus.design.cuts import date_spans
 from lexshift.corpus.design.periods import Periods, find_periods
 from lexshift.corpus.encoding import Scanned
+from lexshift.corpus.respelling import applying as respelling
+from lexshift.corpus.respelling.learning import learn_respelling
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner
 from lexshift.io.guard import named_files
@@ -39,17 +42,40 @@ class Opened:
         self.lists = named_files({"targets": targets} | options.by_keyword())
         beside = [*self.lists.values(), *ignored]
         self.sources = [Source(corpus, options[Reading], beside) for corpus in corpora]
-        self.scanned = Scanned(self.sources, runner)
+        self.scanned, self._runner = Scanned(self.sources, runner), runner
 
     def periods(self, tokenization: Tokenization | None = None) -> Periods:
-        store = self.scanned.encode(tokenization or self.tokenization)
-        names = short_names([source.name for source in self.sources])
-        found = find_periods(store, names, self.design)
+        settings = tokenization or self.tokenization
+        several = len(self.sources) > 1 or self.design.cuts
+        found = self._respelled(settings) if several else self._cut(settings)
         skipped = [reason for source in self.sources for reason in source.skipped]
         if skipped:
             more = f" `lexshift inspect` lists {len(skipped) - 1:,} more." * (len(skipped) > 1)
             found.notes.insert(0, SourceNote(f"Skipped: {skipped[0]}{more}"))
         found.notes += self._notes
+        return found
+
+    def _cut(self, settings: Tokenization) -> Periods:
+        names = short_names([source.name for source in self.sources])
+        return find_periods(self.scanned.encode(settings), names, self.design)
+
+    def _respelled(self, settings: Tokenization) -> Periods:
+        """The periods, with the spellings that they differ in read as one word."""
+        found = self._cut(plain := respelling.as_written(settings))
+        if len(found.texts) < 2:
+            return found if plain == settings else self._cut(settings)
+        sides, names = respelling.two_sides(found.texts, found.names)
+        with self._runner.stage("Comparing spellings"):
+            learnt = learn_respelling(sides, runs="pos" not in (settings.unit or ""))
+        if added := respelling.added_spellings(learnt, settings):
+            own = settings.normalize if isinstance(settings.normalize, Mapping) else {}
+            listed = {old: added.get(new, new) for old, new in own.items()} | added
+            settings = resolved(replace(settings, normalize=listed), [])[0]
+        if settings != plain:
+            del sides, found  # They take 12 bytes a sentence.
+            found = self._cut(settings)
+        found.facts["respelling"] = facts = respelling.facts(learnt, added, names, settings)
+        found.notes += respelling.notes(added, facts["caveats"])
         return found
 
 

@@ -64,6 +64,10 @@ class Store:
     def phrases(self) -> np.ndarray:
         return np.load(self.folder / "phrases.npy")
 
+    def spellings(self) -> Iterator[pl.DataFrame]:
+        """For each shard, its distinct pieces: each one's `form` as written, and its `ids`."""
+        return (read_frame(self.folder / f"spelling-{n}.arrow") for n in range(len(self._shards)))
+
     def shards_of(self, sentences: np.ndarray) -> Iterator[tuple[Shard, pl.DataFrame, np.ndarray]]:
         """For rising `sentences`: each shard that has some, its pieces' spelling, and its own."""
         first = 0

@@ -1,6 +1,7 @@
 """Explanations of a run's words, from the tables that it keeps, as values that JSON can hold."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,6 @@ from lexshift.corpus.index import Index
 from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.neighbours import Around, changes, merged, surroundings
 from lexshift.explain.summary import kind_of_change, span, summarise
-from lexshift.methods.table import frequency_ratio
 from lexshift.schema import Record
 from lexshift.senses.induction import Senses, group_uses, shares_within
 from lexshift.senses.labels import label_words
@@ -78,12 +78,14 @@ class Explainer:
 
     def _explain(self, row: dict, word: int, around: list[Around]) -> dict[str, Any]:
         cut, names = self._cut(word), self._names
+        if caveat := self._caveats.get(row["word"]):  # A word that the table omits has it too.
+            row = row | {"caveat": caveat}
         found: dict[str, Any] = {"word": row["word"], "verdict": row["verdict"], "row": row}
         found |= {"old": span(names[:cut]) if cut else "", "new": span(names[cut:])}
         found["dated"] = not self._record["settings"]["by"]
         sides = merged(around[:cut] or around), merged(around[cut:])
         found["neighbours"] = changes(
-            *sides, self._lexicon.name, lambda other: self._growth(other, cut)
+            *sides, self._lexicon.name, self._replaced, row["verdict"] == "changed"
         )
         found |= {"senses": [], "examples_old": [], "examples_new": []}
         uses, vectors = self._sample(row["word"], word) if self._index else (None, None)
@@ -102,12 +104,14 @@ class Explainer:
         found["timeline"] = self._history(word, uses, senses, cut, around)
         return found | {"summary": summarise(found)}
 
-    def _growth(self, words: list[int], cut: int) -> np.ndarray:
-        if "bins" not in self._tables or not cut:
-            return np.full(len(words), np.nan)
-        counts, bins = self._lexicon.counts(np.array(words, int)), self._tables["bins"]
-        later, sizes = bins["period"].to_numpy() >= cut, bins["words"].to_numpy()
-        return frequency_ratio(counts @ ~later, counts @ later, sizes @ ~later, sizes @ later)
+    @property
+    def _caveats(self) -> dict[str, str]:
+        return self._record["respelling"]["caveats"] if "respelling" in self._record else {}
+
+    @cached_property
+    def _replaced(self) -> dict[str, list[str]]:
+        pairs = self._record["respelling"]["replaced"] if "respelling" in self._record else []
+        return {form: pair for pair in reversed(pairs) for form in pair}
 
     def _senses(self, row: dict, uses: Uses, later: np.ndarray, senses: Senses) -> list[dict]:
         labels = label_words(uses.tokens, uses.rows, senses.members, self._lexicon.rates)

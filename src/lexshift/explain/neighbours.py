@@ -1,9 +1,7 @@
 """A word's nearest neighbours in each period, and how they changed."""
 
-import difflib
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +10,6 @@ import polars as pl
 _CLOSE, _NEAR = 25, 100  # ranks
 _CANDIDATES = 50_000  # the commonest words of a period
 _SHOWN = 10
-_ALIKE = 0.74  # the share of their letters that two spellings of a word have in common
 
 
 @dataclass
@@ -61,35 +58,33 @@ def merged(periods: Sequence[Around]) -> Around:
 
 
 def changes(
-    old: Around, new: Around, name: Callable[[int], str], growth: Callable[[list[int]], np.ndarray]
+    old: Around,
+    new: Around,
+    name: Callable[[int], str],
+    replaced: Mapping[str, Sequence[str]],
+    changed: bool,
 ) -> dict:
-    """`growth` is words' later frequency over their earlier, or NaN where there are no counts."""
+    """`replaced` has, under each of its forms, each earlier and later spelling of a word.
+
+    Those were found to replace each other across the corpus. Mostly they were then read as one
+    word, and so cannot be why a word was found to have `changed`.
+    """
     lost = [word for word in old.held if word not in new.near]
     gained = [word for word in new.held if word not in old.near]
     ranked = sorted([*enumerate(old.held), *enumerate(new.held)])
-    kept = list(dict.fromkeys(word for _, word in ranked if word not in lost + gained))
-    falling, rising = (
-        _names(lost, name, ~(growth(lost) >= 1 / 3)),
-        _names(new.near, name, ~(growth(new.near) <= 2)),
-    )
-    matches = (
-        (word, difflib.get_close_matches(letters, rising, 1, _ALIKE))
-        for letters, word in falling.items()
-    )
-    respelled = [(word, rising[match[0]]) for word, match in matches if match]
-    pairs = {word for pair in respelled for word in pair}
-    leading = lost[:_SHOWN] + gained[:_SHOWN]
+    held = list(dict.fromkeys(word for _, word in ranked))
+    kept = [word for word in held if word not in lost + gained]
+    pairs = {word: replaced[name(word)] for word in held if name(word) in replaced}
+    if pairs:
+        circles = [set(map(name, side.near)) for side in (old, new)]
+        pairs = {w: p for w, p in pairs.items() if not any(c.isdisjoint(p) for c in circles)}
+    leading = lost[:_SHOWN] + gained[:_SHOWN] + [w for w in kept if w in pairs and not changed]
     lists = {"old": old.held, "new": new.held, "kept": kept} | {
         side: [word for word in words if word not in pairs]
         for side, words in (("lost", lost), ("gained", gained))
     }
+    respelled = list(dict.fromkeys(map(tuple, pairs.values())))
     return {side: [name(word) for word in words[:_SHOWN]] for side, words in lists.items()} | {
-        "respelled": [[name(a), name(b)] for a, b in respelled[:_SHOWN]],
+        "respelled": [list(pair) for pair in respelled[:_SHOWN]],
         "only_spelling": 3 * sum(word in pairs for word in leading) >= 2 * len(leading) > 0,
     }
-
-
-def _names(words: list[int], name: Callable[[int], str], which: np.ndarray) -> dict[str, int]:
-    """Words by their letters, accents apart."""
-    chosen = np.array(words, int)[which].tolist()
-    return {"".join(filter(str.isalpha, unicodedata.normalize("NFD", name(w)))): w for w in chosen}

@@ -53,6 +53,8 @@ def opening(found: dict[str, Any]) -> list[str]:
         verdict = "came and went"
     if kind == "rare" and row["count_old"] == row["count_new"] == 0:
         verdict = "does not occur in the texts compared"
+    if caveat := row.get("caveat"):
+        return [f"“{found['word']}” cannot be judged.", caveat]
     parts = [f"“{found['word']}” {verdict}."]
     ends = (("comes into use in", first), ("is last in use in", last))
     ratio = row.get("frequency_ratio") or 1

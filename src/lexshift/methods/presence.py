@@ -19,8 +19,9 @@ def first_periods(texts: Sequence[Subcorpus], ids: np.ndarray, least: int) -> np
     """For each word, the number of the period that it arrives in, or 0 if it was always there.
 
     Before that period it has fewer than `least` uses, or a mere trace. Neither its rate since, nor
-    its rate and its witnesses in that very period, would leave that to chance.
+    its rate and its witnesses in that very period, would leave that to chance. Copies count once.
     """
+    texts = [text.without_repeats() for text in texts]
     uses = sum(text.counts[ids] for text in texts)
     words, few = (
         sum(text.words for text in texts),

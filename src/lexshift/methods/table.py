@@ -73,7 +73,8 @@ def full_table(study: Study, scored: pl.DataFrame, targets: pl.DataFrame | None)
         likely_name=likely_names(old.store.vocabulary),
     )
     if targets is None:
-        listed = arrived & reportable(new, study.options) | left & reportable(old, study.options)
+        in_old, in_new = (reportable(text.without_repeats(), study.options) for text in (old, new))
+        listed = arrived & in_new | left & in_old
         listed[scored["id"].to_numpy()] = True
         rows = facts.filter(listed)
         if study.options[Judging].hide_names:

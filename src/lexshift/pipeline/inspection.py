@@ -14,6 +14,7 @@ from lexshift.corpus.design.metadata import user_columns
 from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.documents import WORDS
 from lexshift.corpus.opening import Opened
+from lexshift.corpus.reprints import add_reuse
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.errors import LexshiftError
 from lexshift.io.passages import COLUMN
@@ -41,7 +42,7 @@ class Inspection:
 
 
 def inspect_corpora(opened: Opened) -> Inspection:
-    periods = opened.periods()
+    add_reuse(periods := opened.periods())
     documents = periods.documents
     record = {
         "corpora": [
@@ -59,6 +60,7 @@ def inspect_corpora(opened: Opened) -> Inspection:
             for about, text in zip(periods.record(), periods.texts, strict=True)
         ],
         "targets": _targets(opened, periods),
+        **periods.facts,
         "notes": [note for note in periods.notes if not isinstance(note, SourceNote)],
     }
     period = pl.Series("@period", periods.names).gather(documents["@period"])

@@ -10,12 +10,15 @@ from typing import Any, cast
 from lexshift.corpus.catalogue import design_fingerprint
 from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.opening import Opened, short_names
+from lexshift.corpus.reprints import add_reuse
 from lexshift.embeddings.simd import WIDTH
 from lexshift.embeddings.word2vec import WordVectors
 from lexshift.io.guard import full_path
 from lexshift.io.source import name_of
 from lexshift.schema import Command, Period, Record
-from lexshift.settings import Options, Tokenization
+from lexshift.settings import Options, Storage, Tokenization
+
+_COUNTING_ONCE = ("calibrated", "contextual")  # The paper's systems train on every copy.
 
 
 def describe_text(command: Command, options: Options, opened: Opened, periods: Periods) -> Record:
@@ -24,6 +27,10 @@ def describe_text(command: Command, options: Options, opened: Opened, periods: P
         {"name": s.name, "path": s.path, "formats": dict(s.formats), "fingerprint": fingerprint}
         for s, fingerprint in zip(scanned.sources, scanned.fingerprints, strict=True)
     ]
+    if command != "stability":
+        method = options.record().get("method")
+        add_reuse(periods, not options[Storage].no_text, method in (None, *_COUNTING_ONCE))
+    record.update(periods.facts)
     record["lists"], record["notes"] = opened.lists, list(periods.notes)
     record["periods"] = cast(list[Period], periods.record())
     files = {name: Path(path) for name, path in opened.lists.items() if path}

@@ -11,8 +11,7 @@ def design_sentences(record: Record) -> Iterator[str]:
     if where := settings["where"]:
         conditions = [where] if isinstance(where, str) else where
         yield f"We kept the documents with {' and '.join(conditions)}."
-    if column := settings["balance"]:
-        yield f"We dropped sentences evenly until each “{column}” had the same share throughout."
+    yield from _allowances(record)
     if wording["keep_case"]:
         yield "Capitals were told from small letters."
     if wording["lemmatize"]:
@@ -21,6 +20,11 @@ def design_sentences(record: Record) -> Iterator[str]:
         yield f"Phrases from a list of {len(phrases):,} each counted as one word."
     if settings["normalize"]:
         yield "Spellings were normalised by a list of our own."
+    if "respelling" in record and (count := record["respelling"]["applied"]):
+        yield (
+            f"{count:,} variant spellings and misreadings, learnt from the corpus, were read as "
+            "their standard forms."
+        )
     if "words" not in record["periods"][0]:
         return
     if "targets" in record["fingerprints"] or record["lists"].get("targets"):
@@ -30,3 +34,14 @@ def design_sentences(record: Record) -> Iterator[str]:
     enough = f"{2 * least} uses" if record["command"] == "timeline" else f"{least} uses a side"
     others = "numbers, single letters and likely names" if hidden else "numbers and single letters"
     yield f"We listed the words with at least {enough}, in several documents, other than {others}."
+
+
+def _allowances(record: Record) -> Iterator[str]:
+    """What was done about documents that are not independent, or not alike."""
+    if "witnesses" in record and (witnesses := record["witnesses"])["how"] != "documents":
+        rows = "Each run of rows that share their vocabulary"
+        unit = f"Each value of “{witnesses['column']}”" if witnesses["column"] else rows
+        yield f"{unit} counted as one document in the tests ({witnesses['count']:,} in all)."
+    by = record["strata"]["by"] if "strata" in record else [record["settings"]["balance"]]
+    if strata := " and ".join(f"“{name}”" for name in by if name):
+        yield f"We dropped sentences evenly until each {strata} had the same share throughout."

@@ -13,14 +13,14 @@ from lexshift.io.output import write_spreadsheet
 from lexshift.io.parts import PARSERS, Parts, reporting_damage, write_part
 from lexshift.io.run_files import files_in
 from lexshift.run import format_1
-from lexshift.schema import FORMAT, INDEX_PARTS, PARTS, Record, checked_record
+from lexshift.schema import FORMAT, INDEX_PARTS, PARTS, RESPELLINGS, Record, checked_record
 
-_COMPARED = ("changes.csv", "report.html", "answers/binary.txt", "answers/graded.txt")
+_COMPARED = ("changes.csv", "report.html", "answers/binary.txt", "answers/graded.txt", RESPELLINGS)
 # What each command may write, so that a folder can be checked before the work is done.
 FILES = {
     "compare": (*_COMPARED, *PARTS.values(), "run.json"),
     "timeline": (*_COMPARED, "timeline.csv", *PARTS.values(), "run.json"),
-    "index": ("words.csv", *PARTS.values(), "run.json"),
+    "index": ("words.csv", RESPELLINGS, *PARTS.values(), "run.json"),
     "stability": ("stability.csv", "stability.svg", "stability.png", "run.json"),
 }
 
@@ -33,6 +33,15 @@ def write_parts(parts: Mapping[str, Any], record: Record, folder: Path) -> None:
             parts[name].save(path)
         else:
             write_part(parts[name], path)
+
+
+def write_respellings(record: Record, folder: Path) -> None:
+    """If any were learnt: every spelling that was read as another, as `--normalize` takes them."""
+    if "respelling" in record and record["respelling"]["applied"]:
+        spellings = record["wording"]["normalize"]
+        # The heading is a comment to --normalize. Without the mark, Excel misreads accents.
+        table = pl.DataFrame({"# as written": list(spellings), "read as": list(spellings.values())})
+        write_spreadsheet(table, folder / RESPELLINGS, include_bom=True)
 
 
 def write_changes(table: pl.DataFrame, folder: Path) -> None:

@@ -97,7 +97,8 @@ def _options(record: Record) -> Options:
     path = record["index"].get("path")
     cache = {"cache": Path(path).parents[1]} if path and Path(path).parent.is_dir() else {}
     given |= {"metadata": record["lists"].get("metadata"), "no_cache": not path} | cache
-    return Options(given | record["wording"], *INSPECT)
+    # Runs from before respelling was learnt have no such setting.
+    return Options(given | {"keep_spelling": True} | record["wording"], *INSPECT)
 
 
 def _differ(record: Record, parts: Mapping[str, Any], documents: "pl.DataFrame") -> bool:

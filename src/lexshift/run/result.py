@@ -19,7 +19,14 @@ from lexshift.io.output import staged_file, staged_run, write_spreadsheet
 from lexshift.run.durel import write_usages
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.explanation import Explanation
-from lexshift.run.folder import FILES, read_run, write_changes, write_parts, write_record
+from lexshift.run.folder import (
+    FILES,
+    read_run,
+    write_changes,
+    write_parts,
+    write_record,
+    write_respellings,
+)
 from lexshift.run.indexes import cached_index, rebuilt_index
 from lexshift.run.timeline_table import long_table
 from lexshift.schema import Record
@@ -176,6 +183,7 @@ class Result(_Outcome):
                 write_spreadsheet(self.table, draft / "words.csv")
             if (timeline := self.timeline) is not None:
                 write_spreadsheet(timeline, draft / "timeline.csv")
+            write_respellings(self.record, draft)
             write_parts({**self.parts, "table": self.table}, self.record, draft)
             write_record(self.record, draft)
 

@@ -31,6 +31,7 @@ class Tokenization(Settings):
     normalize: str | os.PathLike | Mapping[str, str] | None = setting(
         None, "File with a spelling, and the form to read it as, on each line."
     )
+    keep_spelling: bool = setting(False, "Do not read the periods' other spellings as one word.")
     lemmatize: str | None = setting(None, "Lemmatise in this language, such as en or de.")
 
 
@@ -39,6 +40,7 @@ class TokenizationKeywords(TypedDict, total=False):
     tokenizer: Literal["words", "whitespace"]
     keep_case: bool
     keep_hashtags: bool
+    keep_spelling: bool
     phrases: str | os.PathLike | Sequence[str] | None
     normalize: str | os.PathLike | Mapping[str, str] | None
     lemmatize: str | None

@@ -9,13 +9,18 @@ from lexshift.settings import Tokenization
 from lexshift.text.tokenizing import typed_words
 
 
+def as_listed(entries: Sequence[str], settings: Tokenization) -> list[str]:
+    """How one side of `--normalize` is read: as typed words, before any list or lemmatiser."""
+    plain = Tokenization(tokenizer=settings.tokenizer, keep_case=settings.keep_case)
+    return typed_words(entries, plain)
+
+
 def resolved(settings: Tokenization, targets: Sequence[str]) -> tuple[Tokenization, list[str]]:
     """The settings with each file replaced by what it says, and notes for the user."""
-    plain = Tokenization(tokenizer=settings.tokenizer, keep_case=settings.keep_case)
     spellings: dict[str, str] = {}
     if settings.normalize is not None:
         olds, news = (
-            typed_words(side, plain) for side in zip(*read_pairs(settings.normalize), strict=True)
+            as_listed(side, settings) for side in zip(*read_pairs(settings.normalize), strict=True)
         )
         for old, new in zip(olds, news, strict=True):
             if old and new and spellings.setdefault(old, new) != new:

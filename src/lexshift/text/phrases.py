@@ -28,7 +28,10 @@ def with_phrases(vocabulary: pl.DataFrame, settings: Tokenization) -> pl.DataFra
     last = token_ids(vocabulary, phrases["word"].str.extract(r"\S+$", 0), settings)
     counts = (vocabulary[c].gather(last).fill_null(0) for c in vocabulary.columns[2:])
     phrases = phrases.select(word_key(pl.col("word"), settings).alias("key"), "word", *counts)
-    return pl.concat([phrases, vocabulary]).unique("key", keep="first").sort("key")
+    # A run that is read as a word, as "any body" is, leaves that word its own counts.
+    spaced = pl.col("word").str.contains(" ", literal=True)
+    rows = pl.concat([phrases.filter(spaced), vocabulary, phrases])
+    return rows.unique("key", keep="first").sort("key")
 
 
 def phrase_table(vocabulary: pl.DataFrame, settings: Tokenization) -> np.ndarray:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -20,6 +19,7 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.errors import LexshiftError
 from lexshift.io.passages import FILE
 from lexshift.notes import SourceNote, some
+from lexshift.schema import Choices
 from lexshift.settings import Design
 
 
@@ -29,7 +29,7 @@ class Periods:
     names: list[str] = field(default_factory=list)
     texts: list[Subcorpus] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    facts: dict[str, Any] = field(default_factory=dict)  # what was chosen unasked, for run.json
+    facts: Choices = field(default_factory=lambda: Choices())
 
     def witnesses(self) -> list[np.ndarray]:
         """For each period, its groups' numbers among all periods', which an author may span."""

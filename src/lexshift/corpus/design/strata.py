@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import polars as pl
 
+from lexshift import schema
 from lexshift.corpus.design.confounding import described, timing
 from lexshift.corpus.design.cuts import SPANS
 from lexshift.corpus.design.dating import Dates
@@ -35,7 +36,7 @@ class Strata:
     kept: list[float] = field(default_factory=list)  # the share of each text's words
     notes: list[str] = field(default_factory=list)
 
-    def record(self) -> dict:
+    def record(self) -> schema.Strata:
         return {"by": self.by, "kept": [round(share, 4) for share in self.kept]}
 
 

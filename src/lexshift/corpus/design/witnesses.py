@@ -7,10 +7,12 @@ cost power.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import polars as pl
 
+from lexshift import schema
 from lexshift.corpus import counting
 from lexshift.corpus.design.dating import names_a_date
 from lexshift.corpus.design.metadata import column, comparable, user_columns
@@ -37,10 +39,10 @@ _MANY = 20  # values; more than a column of genres has
 @dataclass
 class Witnesses:
     labels: pl.Series  # for each document, a number from 1, or null if it stands alone
-    how: str  # given, column, runs or documents
+    how: Literal["documents", "runs", "column", "given"]
     column: str | None = None
 
-    def record(self) -> dict:
+    def record(self) -> schema.Witnesses:
         count = self.labels.drop_nulls().n_unique() + self.labels.null_count()
         return {"how": self.how, "column": self.column, "count": count}
 

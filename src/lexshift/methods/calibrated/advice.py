@@ -60,12 +60,7 @@ def period_notes(periods: Sequence[Period]) -> list[str]:
                 "document that holds many texts."
             )
         )
-    for name, whole, unique, trained in periods:
-        if unique.words < 0.95 * whole.words:
-            repeated = 1 - unique.words / whole.words
-            notes.append(
-                f"{repeated:.0%} of the text ({name}) repeats other sentences, and counts once."
-            )
+    for name, _, unique, trained in periods:
         if trained.words < unique.words:
             notes.append(
                 f"The models ({name}) were trained on a sample of {trained.words:,} words."

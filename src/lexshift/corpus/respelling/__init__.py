@@ -1,0 +1,1 @@
+"""Learning from a corpus how its periods differ in spelling and scanning."""

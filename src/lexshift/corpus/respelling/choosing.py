@@ -1,0 +1,122 @@
+"""Which pairs are spellings of one word, and which are two words that a rule makes collide.
+
+The pairs have their rule's `rate`, `reach` and `pure`, or nulls, and their forms' `word`,
+`standard_word` and `name`.
+"""
+
+import polars as pl
+
+from lexshift.corpus.respelling.pairs import ATTESTED, GONE, SPACING, TELLS
+
+_LISTED = 20  # uses; a rarer word is in no list, so it is respelled only by a rule
+_CLOSE_FIT, _POOR_FIT = 0.75, 0.4
+STRONG_RULE = 0.2  # a reach at which a word's own count shows what it lost
+_TAINTED = 0.1  # the share of a word's uses that may be other words', and not sway its verdict
+_VARIATION = 0.4  # by which a word's count differs between two sides with no rule at work
+_FEWEST_LOST = 5  # uses, for a collision to matter
+
+_here, _away, _scale = pl.col("here"), pl.col("away"), pl.col("scale")
+_standard_here, _standard_away = pl.col("standard_here"), pl.col("standard_away")
+_word, _standard = pl.col("word"), pl.col("standard_word")
+_fit, _rate, _reach = pl.col("fit"), pl.col("rate"), pl.col("reach")
+_length = _word.str.len_chars()
+# A scanner's rule strikes any word, however seldom. A speller's takes most uses of a few words.
+_blind = (_reach >= _rate / 4) | (_rate < 0.02)
+
+
+def follows_rule() -> pl.Expr:
+    # Under a pure rule, only a common variant's company can speak against it.
+    unrefuted = (_here < _LISTED) | ~ATTESTED | (_fit > 0.2)
+    rare = pl.col("confined") & unrefuted & (_blind | (_length >= 4))
+    replaced = (_reach >= STRONG_RULE) & ((GONE & pl.col("confined")) | (_away == 0))
+    # Both sides may use both forms, as they do "organise" and "organize", in different shares.
+    # Under a scanner's faint rules, such a pair is rather two forms of a verb.
+    mixed = (_rate > 0.1) & (_here >= _LISTED)
+    mixed &= (_fit > _CLOSE_FIT) & (pl.col("fit_away") > _CLOSE_FIT)
+    believed = TELLS | (pl.col("pure") & (rare | replaced)) | mixed
+    return (_rate.is_not_null() & believed).fill_null(False) & ~_is_word_of_its_own()
+
+
+def _is_word_of_its_own() -> pl.Expr:
+    """The variant is also in use on the other side, in other company: "fame" beside "same"."""
+    return ((_away >= 3) & (pl.col("fit_away") < _POOR_FIT)).fill_null(False)
+
+
+def _stands_alone() -> pl.Expr:
+    """A pair that needs no rule, as "connexion" and "connection".
+
+    Words that differ only by a space, an accent or a doubled letter are seldom two words. Any
+    other variant must have taken the standard form's place almost wholly.
+    """
+
+    def bare(word: pl.Expr) -> pl.Expr:
+        return word.str.normalize("NFD").str.replace_all(r"[\p{M} '-]", "")
+
+    old, new = pl.col("old"), pl.col("new")
+    edit, both = old + new, _word + "|" + _standard
+    doubled = (edit.str.len_chars() == 1) & both.str.contains(edit + edit, literal=True)
+    slight = (bare(_word) == bare(_standard)) & ~both.str.contains(r"\b\w | \w\b")
+    slight |= doubled & (_length >= 6) & ~pl.col("name")
+    replaced = (_here >= _standard_here) & (_here * _standard_away >= 50 * _away * _standard_here)
+    replaced &= (_standard_away * _scale >= 1.5 * _standard_here) & (_standard_away >= _LISTED)
+    replaced &= (_length >= 4) & ~pl.col("name")
+    # Letters that are added or dropped mostly make another word, such as "humankind" or "skills".
+    wholly = (_here >= 4 * _standard_here) & (_standard_away >= 10 * _away)
+    wholly &= pl.min_horizontal(_here, _standard_away) >= 2 * _LISTED
+    replaced &= (old.str.len_chars() == new.str.len_chars()) | wholly
+    sure = TELLS & (_here >= _LISTED) & (pl.col("witnesses") >= 5) & (_fit > _CLOSE_FIT)
+    return (sure & (slight | replaced)).fill_null(False) & ~_is_word_of_its_own()
+
+
+def variants_among(pairs: pl.DataFrame) -> pl.DataFrame:
+    """For each variant its likeliest standard, which is itself no variant. The commonest first."""
+    pairs = pairs.filter(follows_rule() | _stands_alone())
+    # "cannot" is rather a word than a slip for "can not", so it is the run that gives way.
+    turned = ((pl.col("old") == " ") & (_here >= _standard_here)).fill_null(False)
+    pairs = pl.concat([pairs.filter(~turned), _turned(pairs.filter(turned))])
+    # Where each form stands in for the other, a rule decides, or else the later form is standard.
+    merit = 2 * _rate.is_not_null() - pl.col("side")
+    rivals = pairs.select(variant="standard", standard="variant", rival=merit)
+    pairs = pairs.join(rivals, on=["variant", "standard"], how="left")
+    pairs = pairs.filter((merit > pl.col("rival")).fill_null(True))
+    likely = (_standard_away * _rate.fill_null(0.01)).log() + 3 * _fit.clip(-1, 1).fill_null(0.5)
+    pairs = pairs.sort(likely, _standard, descending=True).unique("variant", keep="first")
+    # A chain, such as lahour to labour to labor, is followed one step.
+    onward = pairs.select(standard="variant", further="standard", further_word=_standard)
+    pairs = pairs.join(onward, on="standard", how="left").with_columns(
+        standard=pl.coalesce("further", "standard"),
+        standard_word=pl.coalesce("further_word", _standard),
+    )
+    pairs = pairs.filter(~pl.col("standard").is_in(pl.col("variant").implode()))
+    # A run is joined after its words have been respelled, and one piece becomes at most one run.
+    pairs = pairs.filter(~_word.str.contains(" ") | ~_standard.str.contains(" "))
+    return pairs.sort(_here, _word, descending=[True, False])
+
+
+def _turned(pairs: pl.DataFrame) -> pl.DataFrame:
+    swaps = {"variant": "standard", "word": "standard_word", "old": "new"}
+    swaps |= {"here": "standard_away", "away": "standard_here"}
+    turned = pairs.rename(swaps | {b: a for a, b in swaps.items()})
+    return turned.with_columns(side=1 - pl.col("side"), scale=1 / _scale).select(pairs.columns)
+
+
+def collisions_among(pairs: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
+    """Words that stay apart, although a rule writes one as the other."""
+    merged = pl.any_horizontal(pl.col("variant", "standard").is_in(variants["variant"].implode()))
+    expected = _standard_away * _scale
+    pairs = pairs.filter(
+        _rate.is_not_null(), ~merged, ~(SPACING & _word.str.contains(" ")).fill_null(False)
+    )
+    # A strong rule may spare a word, as long s does the end of "is". Its count then shows that.
+    strong, lost = _reach >= STRONG_RULE, _rate * expected
+    both = strong & (lost >= _FEWEST_LOST) & (expected - _standard_here >= 0.6 * lost)
+    pairs = pairs.filter((~strong & _blind) | both)
+    pairs = pairs.with_columns(both=both, leak=lost)
+    # A faint rule is believed unless the word has clearly not gained the uses that it would give.
+    leaks, excess = pl.sum("leak").over("variant", "side"), _here - _away * _scale
+    gained = excess + _VARIATION * _here >= pl.min_horizontal(leaks, _here) / 2
+    tainted = (leaks >= _TAINTED * _here) & (leaks >= 2) & (_here >= _LISTED / 2) & gained
+    main = pl.col("leak") == pl.max("leak").over("variant", "side")
+    found = pairs.filter(pl.col("both") | (tainted & main))
+    found = found.sort("leak", _word, _standard, descending=True)
+    return found.select("word", "standard_word", "side", "both")
