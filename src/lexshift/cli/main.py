@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import lexshift
+from lexshift.cli.close_reading import concordance
 from lexshift.cli.on_corpora import compare, demo, index, inspect, rerun, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, uses
 from lexshift.cli.process import clean_up_when_ended, write_any_script
@@ -61,6 +62,7 @@ for command in (
     rerun,
     index,
     explain,
+    concordance,
     uses,
     evaluate,
     stability,

@@ -16,6 +16,7 @@ from lexshift.errors import LexshiftError
 from lexshift.explain.lookup import listed_word, unknown_word, unlisted_row
 from lexshift.io.guard import Inputs, recorded_inputs
 from lexshift.io.output import staged_file, staged_run, write_spreadsheet
+from lexshift.run.close_reading import CloseReading
 from lexshift.run.durel import write_usages
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.explanation import Explanation
@@ -69,7 +70,7 @@ class _Outcome:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Result(_Outcome):
+class Result(_Outcome, CloseReading):
     """A run: a comparison, a timeline or an index.
 
     `table` is a Polars frame of words: the most changed first or, in an index, the commonest.
@@ -122,19 +123,6 @@ class Result(_Outcome):
                 "`lexshift index`."
             )
         return ContextModel.of_run(self.parts, words)
-
-    def uses(self, word: str, vectors: bool = False) -> pl.DataFrame:
-        """Every use of a word or a phrase, listed or not, in the order of the corpus.
-
-        The columns are `id`, `document`, `period`, `source`, `date`, `copy`, the documents'
-        metadata, and the sentence as written: `left`, `word` and `right`. `vectors` adds each
-        use's `vector`, from which its period's average use has been subtracted.
-        """
-        uses = find_uses(self.index, Query.typed(self.index, self._listed(word) or word))
-        found = lines(uses, self.periods)
-        if vectors:
-            return found.with_columns(vector=self.context_model.embed(uses.tokens, uses.rows))
-        return found
 
     def explain(self, word: str) -> Explanation:
         """A word's or a phrase's neighbours, senses and most telling sentences."""
