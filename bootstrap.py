@@ -16,9 +16,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = ("", "[dev]", "[dev,contextual]")  # Each holds those before it.
+# A file's tests share fixtures, so they stay in one process. Each process takes up to 2 GB.
+ON_ALL_CORES = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
 TASKS = {
     "demo": ("", [["lexshift", "demo"]]),
-    "test": ("[dev]", [["pytest"]]),
+    "test": ("[dev]", [["pytest", *ON_ALL_CORES]]),
     "contextual": ("[dev,contextual]", []),
     "check": ("[dev]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
 }
@@ -33,13 +36,13 @@ def install(extras: str) -> None:
     wanted = b"".join(
         (ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.lock")
     )
-    done = VENV / f"installed-{hashlib.sha256(wanted + bytes(ROOT)).hexdigest()[:12]}{extras}"
-    if not done.exists():
+    done = VENV / f"installed-{hashlib.sha256(wanted + bytes(ROOT)).hexdigest()[:12]}"
+    if not done.exists() or EXTRAS.index(done.read_text()) < EXTRAS.index(extras):
         print(f"Installing into {VENV}", flush=True)
         if not PYTHON.exists():
             venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
         run("pip", "install", "--quiet", "-c", "requirements.lock", "-e", f".{extras}")
-        done.touch()
+        done.write_text(extras)
 
 
 def main() -> None:
