@@ -119,6 +119,8 @@ def _in_words(text: str, months: Months) -> Span | None:
             return (first, LATEST) if later else (EARLIEST, last)
         return (last + 1, LATEST) if later else (EARLIEST, first - 1)
     month = months.named_in(text)
+    if len(days) > 1:  # What follows the year may be an edition's number.
+        days = re.findall(r"(?<!\d)\d\d?(?!\d)", text.partition(str(year))[0])
     return span(year, month, int(days[0]) if month and len(days) == 1 else 0)
 
 

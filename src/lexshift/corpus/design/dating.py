@@ -36,6 +36,8 @@ _TIME_OF_DAY = r"(?i)[T ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?( ?(Z|UTC|GMT))?( ?
 _DIGITS_OF_A_TIME = r"^((?:1[5-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)(?:[0-2]\d)(?:[0-5]\d){0,2}$"
 _NO_CENTURY = r"^\s*\d\d?[-/. ]+(\d\d?|\p{L}{3,9})[-/., ]+\d\d(\s|$)"
 _IN_A_NAME = r"\d{4}[-_.](?:0[1-9]|1[0-2])[-_.][0-3]\d|\d{4}-[12]\d{3}|\d{4,}s?"
+_DAY_IN_FOLDERS = r"(^|/)([12]\d{3})/(0[1-9]|1[0-2])/?([0-3]\d)(/)"  # as newspapers are filed
+_COHA_ID = r"((?:^|/)(?:fic|mag|news|nf|acad|tvm)_[12]\d{3})_\d+"  # genre, year, id
 _UNIX_SERIAL = 25569  # 1970-01-01 in a spreadsheet
 UNDATED, VAGUE, OUTSIDE = -1, -2, -3  # in place of a period's number
 
@@ -106,22 +108,26 @@ def candidates(documents: pl.DataFrame, design: Design) -> list[Dates]:
 
     if design.date_column and design.date_column.lower() not in ("file", "folder"):
         return readings([column(documents, design.date_column, "--date-column").name])
+
+    def from_names() -> list[Dates]:
+        return _from_names(documents[FILE], documents.get_column("id", default=None))
+
     if design.date_column:
-        return _from_names(documents[FILE])
+        return from_names()
     names = [n for n in user_columns(documents) if not _OF_ANOTHER.search(n)]
     own = [name for name in names if not _OF_THE_COPY.search(name)]
 
     def dated(names: list[str]) -> list[Dates]:
         named = readings([name for name in names if names_a_date(name)])
         if any(_lacks_century(dates.written) for dates in named):
-            return [d for d in named if d.known.any()] or _from_names(documents[FILE]) or named
+            return [d for d in named if d.known.any()] or from_names() or named
         return [dates for dates in named if dates.known.any()] or readings(
             [n for n in names if not _NO_DATE.search(n) and _looks_dated(documents[n])]
         )
 
     if found := dated(own):
         return [_completed(dates, documents[FILE]) for dates in found]
-    return _from_names(documents[FILE]) or dated([name for name in names if name not in own])
+    return from_names() or dated([name for name in names if name not in own])
 
 
 def _lacks_century(written: pl.Series) -> bool:
@@ -199,16 +205,18 @@ def _looks_dated(cells: pl.Series) -> bool:
     return sum(map(_recent, plain)) > 0.9 * len(sample)
 
 
-def _from_names(files: pl.Series) -> list[Dates]:
+def _from_names(files: pl.Series, ids: pl.Series | None = None) -> list[Dates]:
     """A place in the path is a date if it is one in most files, so that a serial number is not."""
     distinct = files.unique()
     rows = files.replace_strict(distinct, range(len(distinct)), return_dtype=pl.Int64)
-    parts = distinct.str.split("/").list.reverse()
+    paths = distinct.str.replace(_COHA_ID, "$1")
+    parts = paths.str.replace(_DAY_IN_FOLDERS, "$1$2-$3-$4$5").str.split("/").list.reverse()
     found = []
     for depth in range(parts.list.len().max() or 0):  # type: ignore[arg-type]
         numbers = parts.list.get(depth, null_on_oob=True).str.extract_all(_IN_A_NAME)
         for place in range(numbers.list.len().max() or 0):  # type: ignore[arg-type]
             written = numbers.list.get(place, null_on_oob=True).str.replace_all("_", "-")
+            written = written.str.extract(_DIGITS_OF_A_TIME).fill_null(written)
             usable = [
                 text
                 for text in written.drop_nulls().unique()
@@ -220,6 +228,8 @@ def _from_names(files: pl.Series) -> list[Dates]:
             written = written.set(~written.is_in(usable), None)
             (dates,) = read_dates(source, written, "dmy")
             found.append(Dates(source, written[rows], dates.first[rows], dates.last[rows]))
+    if ids is not None and len(found) > 1:  # A number that is the text's id is not its date.
+        found = [dates for dates in found if not (dates.written == ids).any()] or found
     varied = [dates for dates in found if len(np.unique(dates.first[dates.known])) > 1] or found
     most = max((dates.known.sum() for dates in varied), default=0)
     return [dates for dates in varied if dates.known.sum() == most > len(files) / 2]
