@@ -11,6 +11,7 @@ from language import documents, prose
 from xopen import xopen
 
 import lexshift
+from benchmarks import writers
 from lexshift import LexshiftError
 from lexshift.io.readers import delimited, records
 
@@ -58,43 +59,13 @@ def excel(home):
     return home / "a.xlsx"
 
 
-def parquet(home):
-    pl.DataFrame(ROWS).write_parquet(home / "a.parquet")
-    return home / "a.parquet"
-
-
-def joined(opening, word, between, closing=""):
-    return "".join(
-        opening.format(year)
-        + "".join(
-            "".join(word.format(w, n) for n, w in enumerate(s, 1)) + between for s in document
-        )
-        + closing
-        for year, document in DATED
-    )
-
-
-TEI = "<TEI><teiHeader><creation><date when='{}'/></creation></teiHeader><text><body><p>"
 WRITERS = {
     "zip": lambda home: archive(home, "zip"),
     "tar": lambda home: archive(home, "tgz"),
     "csv": lambda home: save(home / "a.csv.gz", pl.DataFrame(ROWS).write_csv()),
-    "tsv": lambda home: save(home / "a.tsv", pl.DataFrame(ROWS).write_csv(separator="\t")),
     "excel": excel,
     "json": lambda home: save(home / "a.json.bz2", json.dumps(ROWS, indent=1)),
     "jsonl": lambda home: save(home / "a.jsonl.zst", "\n".join(map(json.dumps, ROWS))),
-    "parquet": parquet,
-    "conllu": lambda home: save(
-        home / "a.conllu.xz",
-        joined("# newdoc\n# year = {}\n", "{1}\t{0}\t{0}\tX" + "\t_" * 6 + "\n", "\n"),
-    ),
-    "vertical": lambda home: save(
-        home / "a.vrt", joined('<text year="{}">\n', "{0}\tNN\t{0}\n", "</s>\n", "</text>\n")
-    ),
-    "tei": lambda home: save(
-        home / "a.xml",
-        f"<teiCorpus>{joined(TEI, '{0} ', '</p><p>', '</p></body></text></TEI>')}</teiCorpus>",
-    ),
     "polars": lambda home: pl.DataFrame(ROWS).lazy(),
     "pandas": lambda home: pd.DataFrame(ROWS).set_index("year"),
     "generator": lambda home: (row for row in ROWS),
@@ -113,9 +84,17 @@ def expected(tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_every_format_gives_the_same_changes(name, tmp_path, expected):
+def test_every_container_gives_the_same_changes(name, tmp_path, expected):
     assert expected.count(b"\n") > 300
     assert changes(WRITERS[name](tmp_path), tmp_path) == expected
+
+
+@pytest.mark.parametrize("name", writers.WRITERS)
+def test_every_format_gives_the_same_changes(name, tmp_path, expected):
+    if name == "PDF":
+        pytest.importorskip("pypdfium2")
+    writers.WRITERS[name]([(row["year"], row["text"]) for row in ROWS], tmp_path / name)
+    assert changes(tmp_path / name, tmp_path) == expected
 
 
 @pytest.mark.parametrize(
@@ -254,30 +233,6 @@ def test_conllu(tmp_path, sentences):
 @pytest.mark.parametrize(
     "content",
     [
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
-        ""
         "<doc>\n<s>\nCats\tNNS\tcat\nslept\tVBD\tsleep\n<g/>\n.\tSENT\t.\n</s>\n<s>\ncaf&eacute;s\tNNS\tcaf&#233;\n</s>\n</doc>",
         "Cats\tcat-n\tNNS\nslept\tsleep-v\tVBD\n\ncafés\tcafé-n\tNNS\n",
         "@@7\t\t\nCats\tcat\tnn2\nslept\tsleep\tvvd\n@\t@\tii\n@\t@\tii\ncafés\tcafé\tnn2\n",

@@ -52,6 +52,7 @@ class Opened:
         if skipped:
             more = f" `lexshift inspect` lists {len(skipped) - 1:,} more." * (len(skipped) > 1)
             found.notes.insert(0, SourceNote(f"Skipped: {skipped[0]}{more}"))
+        found.notes += dict.fromkeys(note for source in self.sources for note in source.notes)
         found.notes += self._notes
         return found
 

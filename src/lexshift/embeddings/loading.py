@@ -48,7 +48,7 @@ def _given_vectors(given: Any, settings: Reading) -> WordVectors | None:
     if settings.format in (None, "vectors"):
         for file in Listing(given).files(lambda share: None):
             with reading(file.label):
-                head = file.head("latin-1")
+                head = _head(file)
                 header = _HEADER.match(head)
                 row = _ROW.match(head, header.end() if header else 0)
                 in_text = row is not None and (bool(header) or row[0].count(".") > 4)
@@ -62,7 +62,11 @@ def _given_vectors(given: Any, settings: Reading) -> WordVectors | None:
 def from_bytes(data: bytes, name: str) -> WordVectors:
     """Vectors in word2vec's binary format."""
     file = File(name, name, io.BytesIO(data), alone=True)
-    return _read(file, _HEADER.match(file.head("latin-1")), False, "utf-8")
+    return _read(file, _HEADER.match(_head(file)), False, "utf-8")
+
+
+def _head(file: File) -> str:
+    return file.start.decode("latin-1").replace("\r\n", "\n")
 
 
 def _read(file: File, header: re.Match | None, in_text: bool, encoding: str) -> WordVectors:
@@ -87,7 +91,7 @@ def _read(file: File, header: re.Match | None, in_text: bool, encoding: str) -> 
 
 
 def _text_rows(file: File, dim: int, encoding: str) -> Iterator[tuple[list[str], np.ndarray]]:
-    lines = (line.rstrip(" \n") for line in file.text(encoding) if line.strip())
+    lines = (line.rstrip(" \n") for line in io.TextIOWrapper(file.stream, encoding) if line.strip())
     while some := list(itertools.islice(lines, 2**14)):
         dim = dim or some[0].count(" ")
         cells = pl.Series(some).str.split(" ")

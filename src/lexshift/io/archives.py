@@ -3,11 +3,13 @@
 import tarfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from stat import S_ISLNK
 from typing import IO, Self
 
 from lexshift.errors import LexshiftError
 
+_UTF8_NAME = 0x800
 Members = Iterator[tuple[str, IO[bytes]]]
 
 
@@ -23,7 +25,15 @@ def zip_members(stream: IO[bytes], label: str) -> Members:
                     f"{label} needs a password or a rare kind of compression. Unpack it first."
                 ) from None
             with opened:
-                yield member.filename, opened
+                yield _name(member), opened
+
+
+def _name(member: zipfile.ZipInfo) -> str:
+    """macOS and Linux write names in UTF-8 without setting the flag that says so."""
+    if not member.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode("utf-8")
+    return member.filename
 
 
 class _Header(tarfile.TarInfo):

@@ -1,19 +1,33 @@
-"""Which reader a file needs, and which files are not part of a corpus."""
+"""The registry of readers: which one a file needs, and which files are not part of a corpus."""
 
 import re
-from collections.abc import Iterator
 
 import polars as pl
 
 from lexshift.errors import LexshiftError, NotText
+from lexshift.io.companions import Companions
 from lexshift.io.files import File
-from lexshift.io.passages import Passage
+from lexshift.io.meta_tables import META_TABLE
+from lexshift.io.reader import Reader
 from lexshift.io.readers import (
+    alto,
+    articles,
     conllu,
+    counts,
     delimited,
+    epub,
     excel,
+    html,
+    lines,
+    markdown,
+    office,
+    other_xml,
+    page,
     parquet,
+    pdf,
     records,
+    rtf,
+    subtitles,
     table,
     tei,
     text,
@@ -21,107 +35,88 @@ from lexshift.io.readers import (
 )
 from lexshift.settings import Reading
 
-_BY_SUFFIX = {
-    suffix: name
-    for name, suffixes in {
-        "csv": ("csv", "tsv", "tab"),
-        "excel": excel.SUFFIXES,
-        "json": ("json", "jsonl", "ndjson"),
-        "parquet": ("parquet", "pq"),
-        "conllu": ("conllu",),
-        "vertical": ("vert", "vrt", "wlp"),
-        "tei": ("xml", "tei"),
-    }.items()
-    for suffix in suffixes
-}
-_TABLES = ("csv", "excel", "json", "parquet")
-_OTHER_KINDS = frozenset(
-    "pdf doc docx odt rtf epub pptx htm html css js png jpg jpeg gif tif tiff svg jp2 mp3 mp4 "
-    "wav py pyc ipynb r rmd rds rdata rproj sh bat exe db ini yml yaml toml log bak bib dtd xsd "
-    "xsl rng npy npz pkl bin vec model 7z rar".split()
+# Formats with a signature come first, and the most general ones last.
+READERS: tuple[type[Reader], ...] = (
+    pdf.Pdf,
+    epub.Epub,
+    office.Word,
+    office.OpenDocument,
+    rtf.Rtf,
+    excel.Excel,
+    parquet.Parquet,
+    tei.Tei,
+    alto.Alto,
+    page.Page,
+    articles.Jats,
+    articles.PubMed,
+    html.Html,
+    subtitles.Subtitles,
+    records.Json,
+    conllu.Conllu,
+    counts.Counts,
+    lines.Lines,
+    delimited.Csv,
+    vertical.Vertical,
+    other_xml.OtherXml,
+    markdown.Markdown,
+    text.Text,
 )
+_OTHER_KINDS = frozenset(
+    "pptx css js png jpg jpeg gif tif tiff svg jp2 mp3 mp4 wav py pyc ipynb r rmd rds rdata rproj "
+    "sh bat exe db sql ini yml yaml toml log bak bib dtd xsd xsl rng npy npz pkl bin vec model 7z "
+    "rar regi".split()
+)
+# How files start that no reader takes, and what to do about each.
+_SIGNATURES = {
+    rb"PK\x03\x04": "is a zip archive. Give it a name that ends in .zip.",
+    rb"(?s:.{257})ustar": "is a tar archive. Give it a name that ends in .tar.",
+    rb"7z\xbc\xaf|Rar!\x1a": "is compressed with 7-Zip or RAR. Unpack it first.",
+    rb"\xd0\xcf\x11\xe0": "is an old or locked Office file. Save it as .docx or .xlsx.",
+    rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*": "is an image. Run OCR on it first.",
+    rb"SQLite format|\x80[\x02-\x05]|X\n\x00\x00|RDX[23]\n": "is a program's data. Save it as CSV.",
+}
+_SIGNED = re.compile(b"|".join(b"(%s)" % signature for signature in _SIGNATURES))
 _ABOUT_THE_CORPUS = re.compile(
-    r"(?i)(^|/)((read_?me|licen[cs]e|copying|citation|changelog)([-_.][^/]*)?"
+    r"(?i)(^|/)((0*read_?me|licen[cs]e|copying|citation|changelog)([-_.][^/]*)?"
     r"|(meta_?data|manifest)(\.\w+)*|~\$[^/]*|[^/]*~)$"
 )
 
 
 class Formats:
-    """Reads the files of one corpus."""
+    """The readers of one corpus."""
 
-    def __init__(self, settings: Reading) -> None:
-        self._settings, self._vertical = settings, vertical.Reader(settings.columns)
+    def __init__(self, settings: Reading, companions: Companions) -> None:
+        self._settings = settings
+        self.readers = {kind.name: kind(settings, companions) for kind in READERS}
+        self._by_suffix = {s: reader for reader in self.readers.values() for s in reader.suffixes}
 
-    def read(self, file: File) -> tuple[str, Iterator[Passage | pl.DataFrame]]:
-        """The file's format and its passages."""
-        settings = self._settings
+    def reader_of(self, file: File) -> Reader:
+        file.encoding, chosen = self._settings.encoding, self._settings.format
         if not file.alone and _ABOUT_THE_CORPUS.search(file.name):
             raise NotText(f"{file.label} describes the corpus. Rename it if it is part of it.")
-        if file.suffix in _OTHER_KINDS and not settings.format:
+        if not file.alone and re.search(META_TABLE, file.name, re.IGNORECASE):
+            raise NotText(f"{file.label} has no text. It gives the speeches their columns.")
+        if chosen == "vectors":
+            raise LexshiftError(f"{file.label} holds vectors. Give two such files to `compare`.")
+        if chosen:
+            return self.readers[chosen]
+        if file.suffix in _OTHER_KINDS:
             raise NotText(
                 f"{file.label} is not a kind of file that lexshift reads. Save it as text."
             )
-        kind = settings.format or _recognise(file, settings.encoding)
-        if kind == "vectors":
-            raise LexshiftError(f"{file.label} holds vectors. Give two such files to `compare`.")
-        if kind in _TABLES:
-            return kind, self._table_passages(file, kind)
-        if kind == "tei":
-            return kind, tei.read(file)
-        reader = {"text": text.read, "conllu": conllu.read, "vertical": self._vertical.read}[kind]
-        return kind, reader(file, text.chunks(file, settings.encoding))
-
-    def _table_passages(self, file: File, kind: str) -> Iterator[pl.DataFrame]:
-        wanted, problems = self._settings.text_column, []
-        found = False
-        for label, frames in tables(file, kind, self._settings.encoding, wanted):
-            try:
-                yield from table.passages(
-                    frames, file.name, label, wanted, file.alone and not found
-                )
-                found = True
-            except NotText as problem:  # such as a sheet of notes
-                problems.append(problem)
-        if problems and not found:
-            raise problems[0]
-
-
-def tables(
-    file: File, kind: str, encoding: str, wanted: str | None = None
-) -> Iterator[tuple[str, Iterator[pl.DataFrame]]]:
-    """Each table in a file, as what an error calls it and its frames of strings."""
-    if kind == "excel":
-        for sheet, rows in excel.sheets(file):
-            label = f"{file.label} (sheet {sheet})"
-            yield label, table.frames_of_rows(rows, label, wanted)
-    elif kind == "json":
-        yield file.label, records.frames(records.values(file, encoding), file.label)
-    elif kind == "parquet":
-        yield file.label, parquet.frames(file)
-    else:
-        yield file.label, table.frames_of_rows(delimited.rows(file, encoding), file.label, wanted)
+        readers = self.readers.values()
+        found = next((reader for reader in readers if reader.recognises(file)), None)
+        if not found and (signed := _SIGNED.match(file.start)):
+            raise NotText(f"{file.label} {list(_SIGNATURES.values())[(signed.lastindex or 1) - 1]}")
+        found = found or self._by_suffix.get(file.suffix)
+        return found or next(reader for reader in readers if reader.resembles(file))
 
 
 def read_table(file: File) -> pl.DataFrame:
     """The whole of a file's first table."""
-    for _, frames in tables(file, _BY_SUFFIX.get(file.suffix, "csv"), "utf-8"):
-        return pl.concat([pl.DataFrame(), *frames], how="diagonal")
-    return pl.DataFrame()
-
-
-def _recognise(file: File, encoding: str) -> str:
-    named = _BY_SUFFIX.get(file.suffix)
-    if named and file.suffix not in ("tsv", "tab", "xml"):
-        return named
-    head = file.head(encoding)
-    if re.search(r"<(\w+:)?(TEI|teiCorpus)\b", head) and head.lstrip().startswith("<"):
-        return "tei"
-    if named == "tei":
-        return (
-            "vertical" if re.search(r"\n[^<\s]+\t\S", head) and vertical.recognise(head) else named
-        )
-    if delimited.recognise(head):
-        return "csv"
-    if conllu.recognise(head):
-        return "conllu"
-    return named or ("vertical" if vertical.recognise(head) else "text")
+    readers = [kind(Reading(), Companions(None)) for kind in READERS]
+    tabular = [reader for reader in readers if isinstance(reader, table.TableReader)]
+    fitting = [r for r in tabular if r.recognises(file)]
+    fitting += [r for r in tabular if file.suffix in r.suffixes]
+    fitting += [r for r in tabular if isinstance(r, delimited.Csv)]
+    return next((table.whole(frames) for _, frames in fitting[0].tables(file)), pl.DataFrame())

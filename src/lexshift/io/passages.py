@@ -4,6 +4,7 @@ A batch is a data frame with a row for each passage. Its own columns start with 
 are the documents' metadata, as strings.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,8 +16,9 @@ COLUMN = "@column"  # the column of a table that the text is from
 CONTINUES = "@continues"  # the passage belongs to the same document as the one before
 TAGGED = "@tagged"  # the text is lines of `form<TAB>pos<TAB>lemma`, a blank line after a sentence
 WHOLE = "@whole"  # the text is a whole corpus, with no known document boundaries
-PARTS = "\x1f"  # in tagged text, between the lemmas and between the tags of a contraction
+PARTS = "|"  # in tagged text, between the lemmas and between the tags of a contraction
 ILLEGIBLE = "◌"  # stands for a letter that the transcriber could not read
+MOST_COLUMNS = 1000  # Each column takes memory in every row, filled or not.
 BATCH_SIZE = 24 * 2**20  # characters: a second's work. Saved runs' fingerprints depend on it.
 
 _SCHEMA = {TEXT: pl.String, FILE: pl.String} | dict.fromkeys((CONTINUES, TAGGED, WHOLE), pl.Boolean)
@@ -63,7 +65,9 @@ def _batch(parts: list[list[Passage] | pl.DataFrame]) -> pl.DataFrame:
 
 def _frame(passages: list[Passage]) -> pl.DataFrame:
     *columns, metadata = zip(*passages, strict=True)
-    names = dict.fromkeys(name for row in metadata if row for name in row)
+    counts = Counter(name for row in metadata if row for name in row)
+    common = {name for name, _ in counts.most_common(MOST_COLUMNS)}
+    names = [name for name in counts if name in common]
     return pl.DataFrame(dict(zip(_SCHEMA, columns, strict=True)), schema=_SCHEMA).with_columns(
         pl.Series(name, [(row and row.get(name)) or None for row in metadata], pl.String)
         for name in names

@@ -7,7 +7,31 @@ from typing import Literal, TypedDict, get_args
 from lexshift.errors import LexshiftError
 from lexshift.settings.fields import Settings, setting
 
-Format = Literal["text", "csv", "excel", "json", "parquet", "conllu", "vertical", "tei", "vectors"]
+Format = Literal[
+    "text",
+    "lines",
+    "csv",
+    "excel",
+    "json",
+    "parquet",
+    "conllu",
+    "vertical",
+    "tei",
+    "alto",
+    "page",
+    "jats",
+    "pubmed",
+    "xml",
+    "html",
+    "word",
+    "odt",
+    "rtf",
+    "pdf",
+    "epub",
+    "markdown",
+    "subtitles",
+    "vectors",
+]
 FORMATS = get_args(Format)
 
 
@@ -18,6 +42,7 @@ class Reading(Settings):
     encoding: str = setting("utf-8", "Character encoding of the corpus files.")
     format: str | None = setting(None, "Default: by each file's name and start.", choices=FORMATS)
     text_column: str | None = setting(None, "The column or field that holds the text.")
+    record: str | None = setting(None, "The XML element that is a document.")
     columns: str | None = setting(None, "A vertical file's columns, as in word,lemma,pos.")
 
     def __post_init__(self) -> None:
@@ -34,4 +59,5 @@ class ReadingKeywords(TypedDict, total=False):
     encoding: str
     format: Format | None
     text_column: str | None
+    record: str | None
     columns: str | None

@@ -74,7 +74,7 @@ def split_words(pieces: pl.DataFrame, settings: Tokenization) -> pl.DataFrame:
         found = lemmas(_with_their_capitals(words), settings.lemmatize, typed)
         words = words.with_columns(word=found if settings.keep_case else marks.lower_case(found))
     if unit.endswith("+pos"):
-        tag = pos.fill_null("X").str.strip_chars().str.replace_all(rf"[\s{PARTS}]", "_")
+        tag = pos.fill_null("X").str.strip_chars().str.replace_all(r"\s", "_")
         words = words.with_columns(
             word + "_" + (tag if settings.keep_case else tag.str.to_lowercase())
         )
@@ -84,7 +84,9 @@ def split_words(pieces: pl.DataFrame, settings: Tokenization) -> pl.DataFrame:
 def _parts_of_contractions(pieces: pl.LazyFrame) -> pl.LazyFrame:
     """A row for each lemma and tag of a piece such as `della`, which has two."""
     lemma, pos = (pl.col(name).str.split(PARTS) for name in ("lemma", "pos"))
-    several = (lemma.list.len() > 1) & (lemma.list.len() == pos.list.len())
+    several = (
+        (lemma.list.len() > 1) & (lemma.list.len() == pos.list.len()) & (lemma.list.first() != "")
+    )
     return pieces.with_columns(
         lemma=pl.when(several).then(lemma).otherwise(pl.concat_list("lemma")),
         pos=pl.when(several).then(pos).otherwise(pl.concat_list("pos")),

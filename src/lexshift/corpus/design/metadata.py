@@ -10,7 +10,7 @@ from lexshift.io.files import reading
 from lexshift.io.listing import Listing
 from lexshift.io.passages import FILE
 from lexshift.io.readers import objects
-from lexshift.io.readers.table import column_name
+from lexshift.io.readers.table import column_name, whole
 from lexshift.settings import Design
 
 
@@ -71,10 +71,11 @@ def _metadata_table(metadata: Any) -> tuple[pl.DataFrame, str]:
 
     if not isinstance(metadata, str | os.PathLike):
         return pl.concat(objects.frames(metadata, "The metadata"), how="diagonal"), "The metadata"
+    tables = []
     for file in Listing(metadata).files(lambda share: None):
         with reading(file.label):
-            return read_table(file), file.label
-    return pl.DataFrame(), str(metadata)
+            tables.append(read_table(file))
+    return whole(tables), str(metadata)
 
 
 def _joined(documents: pl.DataFrame, table: pl.DataFrame, label: str) -> pl.DataFrame:

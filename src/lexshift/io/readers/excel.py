@@ -7,16 +7,29 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from lexshift.errors import LexshiftError
 from lexshift.io.files import File
+from lexshift.io.readers.table import TableReader, Tables, frames_of_rows
 
 SUFFIXES = ("xlsx", "xlsm", "xlsb", "xls", "ods")
 LARGEST = 2**29  # bytes; a workbook cannot be streamed
 
 
+class Excel(TableReader):
+    name = "excel"
+    suffixes = SUFFIXES
+
+    def recognises(self, file: File) -> bool:
+        named = file.suffix in SUFFIXES and file.start.startswith((b"PK", b"\xd0\xcf"))
+        return named or file.is_package(b"xl/work", b"xl/_rels/", b"opendocument.spreadsheet")
+
+    def tables(self, file: File) -> Tables:
+        for sheet, rows in sheets(file):
+            label = f"{file.label} (sheet {sheet})"
+            yield label, frames_of_rows(rows, label, self.settings.text_column)
+
+
 def sheets(file: File) -> Iterator[tuple[str, Iterator[list[str]]]]:
     """The name and the rows of each visible sheet."""
-    content = file.stream.read(LARGEST + 1)
-    if len(content) > LARGEST:
-        raise LexshiftError(f"{file.label} is over {LARGEST >> 20} MB. Save it as CSV.")
+    content = file.whole(LARGEST, "Save it as CSV.")
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for sheet in book.sheets_metadata:

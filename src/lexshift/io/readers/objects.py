@@ -8,9 +8,10 @@ import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.io.passages import Passage
-from lexshift.io.readers import records, table
+from lexshift.io.readers import table
+from lexshift.io.readers.fields import Fields
 
-_ROWS = 5000
+_ROWS = 5000  # converted at a time, so that a frame is never copied whole
 
 
 def read(corpus: Any, label: str, text_column: str | None) -> Iterator[Passage | pl.DataFrame]:
@@ -29,7 +30,7 @@ def frames(rows: Any, label: str) -> Iterator[pl.DataFrame]:
         return map(table.as_strings, rows.iter_slices(_ROWS))
     if isinstance(rows, pl.LazyFrame):
         return map(table.as_strings, rows.collect_batches(chunk_size=_ROWS))
-    return records.frames(
+    return Fields().frames(
         _pandas_records(rows) if hasattr(rows, "iloc") else _items(rows, label), label
     )
 

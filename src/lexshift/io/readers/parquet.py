@@ -1,25 +1,30 @@
-"""Parquet."""
+"""Parquet, and Arrow's own files (Feather)."""
 
-import shutil
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import polars as pl
 
 from lexshift.io.files import File
-from lexshift.io.readers.table import as_strings
+from lexshift.io.readers.table import TableReader, Tables, as_strings
 
-_ROWS = 2000
+_ROWS = 2000  # few enough for rows that are whole books
 
 
-def frames(file: File) -> Iterator[pl.DataFrame]:
-    # The index is at the end of the file, and a stream cannot be read backward.
-    with tempfile.TemporaryDirectory() as folder:
-        with Path(folder, "table").open("wb") as copy:
-            shutil.copyfileobj(file.stream, copy)
+class Parquet(TableReader):
+    name = "parquet"
+    suffixes = ("parquet", "pq", "feather")
+
+    def recognises(self, file: File) -> bool:
+        return file.start.startswith((b"PAR1\x15", b"ARROW1\0"))
+
+    def tables(self, file: File) -> Tables:
+        yield file.label, _frames(file)
+
+
+def _frames(file: File) -> Iterator[pl.DataFrame]:
+    scan = pl.scan_ipc if file.start.startswith(b"ARROW1") else pl.scan_parquet
+    with file.copy(in_memory=False) as copy:  # The index is at the end of the file.
         try:
-            table = pl.scan_parquet(copy.name, glob=False)
-            yield from map(as_strings, table.collect_batches(chunk_size=_ROWS))
+            yield from map(as_strings, scan(copy).collect_batches(chunk_size=_ROWS))
         except pl.exceptions.PolarsError as error:
             raise OSError(str(error).splitlines()[0]) from None

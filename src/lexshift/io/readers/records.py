@@ -1,55 +1,103 @@
-"""JSON Lines and JSON arrays."""
+"""JSON Lines, JSON arrays, and the layouts in which pandas and R save a table as JSON."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
-
-import polars as pl
 
 from lexshift.errors import LexshiftError
 from lexshift.io.files import File
+from lexshift.io.readers.fields import Fields, too_deep
 from lexshift.io.readers.table import (
     LARGEST_RECORD,
     TEXT_NAMES,
+    TableReader,
+    Tables,
     column_name,
-    frame_of_columns,
     too_large,
 )
 
-_CHUNK = 2**22
-_DEEPEST = 50
+_CHUNK = 2**20  # characters decoded at a time; as Python's objects they take ten times as much
+_START = re.compile(
+    r'\s*(?:\[\s*)?(?:\{\s*"[^"\n]*"\s*:|\[\s*\[?\s*"(?:[^"\\]|\\.)*"\s*(?:,\s*"|\]\s*[,\[]))'
+)
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")  # half an emoji, as where a post was cut short
+_NEXT_RECORD = re.compile(r"(?s).*\}(?=\s*,?\s*\{)")
+_ARRAY_A_LINE = re.compile(r'\s*\[[ \t]*".*\][ \t]*\n\s*\[')
+_INNER_RECORDS = re.compile(r"\[\s*\{")
+_decode = json.JSONDecoder(strict=False).raw_decode
 
 
-def values(file: File, encoding: str) -> Iterator[Any]:
-    """The values of a file one after another. Those of an outer array count as the file's."""
-    stream, decode = file.text(encoding), json.JSONDecoder(strict=False).raw_decode
-    text, at, lines, in_array = "", 0, 1, False
+class Json(TableReader):
+    name = "json"
+    suffixes = ("json", "jsonl", "ndjson")
+
+    def recognises(self, file: File) -> bool:
+        return bool(_START.match(file.head))
+
+    @cached_property
+    def _fields(self) -> Fields:
+        return Fields(self.note)
+
+    def tables(self, file: File) -> Tables:
+        try:
+            yield file.label, self._fields.frames_of_blocks(_blocks(file), file.label)
+        except RecursionError:
+            raise too_deep(file.label) from None
+
+
+def _blocks(file: File) -> Iterator[list]:
+    """The records of a file, some at a time. Those of an outer array count as the file's."""
+    stream, token_lists = file.text(), _ARRAY_A_LINE.match(file.head)
+    text, at, lines, in_array, first, fresh = "", 0, 1, False, True, False
+    block: list = []
     while True:
         at = _BETWEEN.match(text, at).end()  # type: ignore[union-attr]
-        if text.startswith("]" if in_array else "[", at):
+        if not token_lists and text.startswith("]" if in_array else "[", at):
             at, in_array = at + 1, not in_array
             continue
+        if fresh:
+            (many, at), fresh = _many(text, at, in_array), False
+            block, first = block + many, first and not many
+            continue
         try:
-            value, at = decode(text, at)
+            value, at = _decode(text, at)
         except RecursionError:
-            raise _too_deep(file.label) from None
+            raise too_deep(file.label) from None
         except json.JSONDecodeError as error:
             if len(text) - at > LARGEST_RECORD:
                 raise too_large(file.label) from None
             unfinished = error.pos > len(text) - 10 or error.msg.startswith("Unterminated")
             if unfinished and (more := stream.read(max(_CHUNK, len(text) - at))):
                 text, at, lines = text[at:] + more, 0, lines + text.count("\n", 0, at)
+                yield block
+                block, fresh = [], True
                 continue
             if at == len(text) and not in_array:
+                yield block
                 return
             raise LexshiftError(
                 f"{file.label} is cut short or not JSON at line {lines + error.lineno - 1} "
                 f"({error.msg}). Correct it, or copy it again."
             ) from None
-        yield from [value] if in_array else _unwrapped(value)
+        alone = first and not in_array and not text[at:].strip()
+        block += [value] if in_array else (alone and _rows(value)) or _unwrapped(value)
+        first = False
+
+
+def _many(text: str, at: int, in_array: bool) -> tuple[list, int]:
+    """All the whole records from `at` on, in one call of the decoder if they allow it."""
+    if last := _NEXT_RECORD.match(text, at):
+        part = last[0] if in_array else last[0].replace("}\n{", "},{")
+        with suppress(ValueError, RecursionError):
+            records, end = _decode(f"[{part}]")
+            if end == len(part) + 2:
+                if not in_array and _INNER_RECORDS.search(part):
+                    records = [record for value in records for record in _unwrapped(value)]
+                return records, last.end()
+    return [], at
 
 
 def _unwrapped(value: Any) -> list:
@@ -60,56 +108,38 @@ def _unwrapped(value: Any) -> list:
             column_name(name) in TEXT_NAMES and field is not lists[0]
             for name, field in value.items()
         ):
-            return [
-                {k: v for k, v in value.items() if v is not lists[0]} | r
-                for r in lists[0]
-                if isinstance(r, dict)
-            ]
+            shared = {k: v for k, v in value.items() if v is not lists[0] and k != "schema"}
+            return [shared | record for record in lists[0] if isinstance(record, dict)]
     return [value]
 
 
-def frames(records: Iterable[Any], label: str) -> Iterator[pl.DataFrame]:
-    """Records -> frames of strings. A nested field is named as in `meta.year`."""
-    chunk: list[dict[str, str]] = []
-    size = 0
-    for record in records:
-        row: dict[str, str] = {}
-        _flatten(record if isinstance(record, Mapping) else {"text": record}, "", row, label)
-        chunk.append(row)
-        size += sum(map(len, row.values())) + 50
-        if size > _CHUNK:
-            yield _frame(chunk)
-            chunk, size = [], 0
-    if chunk:
-        yield _frame(chunk)
-
-
-def _flatten(record: Mapping, prefix: str, row: dict[str, str], label: str) -> None:
-    if prefix.count(".") > _DEEPEST:
-        raise _too_deep(label)
-    for name, value in record.items():
-        if isinstance(value, dict):
-            _flatten(value, f"{prefix}{name}.", row, label)
-        elif isinstance(value, list | tuple):
-            row[f"{prefix}{name}"] = " ".join(part for part in value if isinstance(part, str))
-        elif value is not None and value == value:  # pandas marks a gap with NaN
-            row[f"{prefix}{name}"] = str(value)
-
-
-def _frame(rows: list[dict[str, str]]) -> pl.DataFrame:
-    columns: dict[str, Any] = {}
-    for name in dict.fromkeys(name for row in rows for name in row) or ["text"]:
-        cells = columns.get(column_name(name), [None] * len(rows))
-        columns[column_name(name)] = [
-            row.get(name, cell) for row, cell in zip(rows, cells, strict=True)
-        ]
-    try:
-        return frame_of_columns(columns)
-    except UnicodeEncodeError:
-        return frame_of_columns(
-            {n: [c and _SURROGATE.sub(" ", c) for c in v] for n, v in columns.items()}
-        )
-
-
-def _too_deep(label: str) -> LexshiftError:
-    return LexshiftError(f"{label} nests more than {_DEEPEST} levels deep. Flatten its records.")
+def _rows(table: Any) -> list[dict] | None:
+    """The rows of an object that is a whole table: by columns, by ids, or split from its header."""
+    if not isinstance(table, dict) or not table:
+        return None
+    cells, named = list(table.values()), not TEXT_NAMES.isdisjoint(map(column_name, table))
+    if isinstance(table.get("columns"), list) and isinstance(table.get("data"), list):
+        rows = [row for row in table["data"] if isinstance(row, list)]
+        return [dict(zip(map(str, table["columns"]), row, strict=False)) for row in rows]
+    if all(isinstance(cell, dict) for cell in cells):
+        inner = dict.fromkeys(name for cell in cells for name in cell)
+        if 4 * sum(map(len, cells)) < len(inner) * len(cells) or (
+            len(cells) > 1
+            and 2 * sum(map(len, cells)) <= len(inner) * len(cells)
+            and len(cells) < 3
+        ):
+            return None  # a record whose parts have nothing in common
+        numbered = all(name.lstrip("-").isdecimal() for name in inner)
+        fields = not TEXT_NAMES.isdisjoint(map(column_name, inner))
+        if named or numbered or not (fields or len(inner) < len(table)):
+            return [
+                {"index": i} | {name: cell.get(i) for name, cell in table.items()} for i in inner
+            ]
+        return [{"id": name} | cell for name, cell in table.items()]
+    if all(isinstance(cell, list) and len(cell) == len(cells[0]) for cell in cells):
+        texts = (text for cell in cells for text in cell[:20] if isinstance(text, str))
+        if any(text.count(" ") > 2 for text in texts):
+            return [dict(zip(table, row, strict=True)) for row in zip(*cells, strict=True)]
+    elif not named and all(isinstance(cell, str) and cell.count(" ") > 2 for cell in cells):
+        return [{"id": name, "text": text} for name, text in table.items()] * (len(table) > 2)
+    return None

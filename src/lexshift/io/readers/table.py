@@ -1,21 +1,59 @@
 """What all tables share: finding the header and the text, and turning rows into passages."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import cast
 
+import numpy as np
 import polars as pl
 
 from lexshift.errors import LexshiftError, NotText
+from lexshift.io.files import File
 from lexshift.io.passages import COLUMN, FILE, TEXT
+from lexshift.io.reader import Reader
 from lexshift.io.readers import wug
 
 LARGEST_RECORD = 2**26  # characters in one row or record: twenty times War and Peace
-_CHUNK = 2**22  # characters in one frame
+_CHUNK = 2**22  # characters in one frame: few calls, and a sixth of a batch
+_ROW = 50  # characters that a row counts for beside its cells, so that empty ones add up too
+_TITLES = 20  # rows at the top, among which the header is
+_SAMPLE = 2000  # rows that show which column is the text
+_LONG = 50  # words on average; a column of more is another text, and no metadata
+_WORD = r"\p{Han}|[\p{L}\p{M}]{1,15}"  # so that scripts without spaces have words too
+Tables = Iterator[tuple[str, Iterator[pl.DataFrame]]]
 
 TEXT_NAMES = {"full text"} | set(
     "text texts fulltext full_text body content contents speech sentence sentences context "
-    "tokens transcript article tweet message comment document paragraph".split()
+    "tokens transcript article tweet message comment document paragraph selftext".split()
 )
+
+
+class TableReader(Reader):
+    """Each row is a document."""
+
+    has_companions = False
+
+    @abstractmethod
+    def tables(self, file: File) -> Tables:
+        """Each table in a file, as what an error calls it and its frames of strings."""
+
+    def chose(self, text_column: str, columns: list[str]) -> None:
+        """Hears which column of a table is read as its text."""
+
+    def read(self, file: File) -> Iterator[pl.DataFrame]:
+        wanted, problems = self.settings.text_column, []
+        found = False
+        for label, frames in self.tables(file):
+            try:
+                alone = file.alone and not found
+                yield from passages(frames, file.name, label, wanted, alone, self.chose)
+                found = True
+            except NotText as problem:  # such as a sheet of notes
+                problems.append(problem)
+        if problems and not found:
+            raise problems[0]
 
 
 def column_name(cell: object) -> str:
@@ -29,18 +67,44 @@ def too_large(label: str) -> LexshiftError:
     )
 
 
+def whole(frames: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat([pl.DataFrame(), *frames], how="diagonal")
+
+
 def frames_of_rows(
-    rows: Iterable[Sequence[str]], label: str, wanted: str | None
+    rows: Iterable[Sequence[str] | pl.DataFrame], label: str, wanted: str | None
 ) -> Iterator[pl.DataFrame]:
-    """Rows of cells -> frames of strings. Titles above the header and empty rows are left out."""
-    filled = (row for row in rows if any(row) and any(map(str.strip, row)))
-    head = list(itertools.islice(filled, 20))
-    if not head:
-        return
-    at = _header_row(head, label, wanted)
-    header, names = head[at], _distinct_names(head[at])
-    chunk, size = [], 0
-    for row in itertools.chain(head[at + 1 :], filled):
+    """Rows of cells -> frames of strings. Titles above the header and empty rows are left out.
+
+    After the first rows, many may come at once as a frame.
+    """
+    filled = (r for r in rows if isinstance(r, pl.DataFrame) or (any(r) and any(map(str.strip, r))))
+    if head := cast(list[Sequence[str]], list(itertools.islice(filled, _TITLES))):
+        at = _header_row(head, label, wanted)
+        yield from regrouped(_frames(itertools.chain(head[at + 1 :], filled), head[at], label))
+
+
+def _frames(
+    rows: Iterator[Sequence[str] | pl.DataFrame], header: Sequence[str], label: str
+) -> Iterator[pl.DataFrame]:
+    names = _distinct_names(header)
+    chunk: list[Sequence[str]] = []
+    size = 0
+    for row in itertools.chain(rows, [pl.DataFrame()]):
+        if isinstance(row, pl.DataFrame) or size > _CHUNK:
+            if chunk:
+                columns = dict(zip(names, zip(*chunk, strict=True), strict=True))
+                yield pl.DataFrame(columns, dict.fromkeys(names, pl.String))
+            chunk, size = [], 0
+        if isinstance(row, pl.DataFrame):
+            if row.width == len(names):
+                repeats = [pl.nth(number) == cell for number, cell in enumerate(header)]
+                empty = pl.all_horizontal(pl.all().str.strip_chars() == "")
+                row = row.filter(~empty & ~pl.all_horizontal(repeats))
+                yield row.rename(dict(zip(row.columns, names, strict=True)))
+            elif len(row):
+                yield from _frames(map(list, row.iter_rows()), header, label)
+            continue
         if len(row) != len(names):
             if any(map(str.strip, row[len(names) :])):
                 raise LexshiftError(
@@ -50,16 +114,28 @@ def frames_of_rows(
             row = [*row, *[""] * len(names)][: len(names)]
         if row != header:
             chunk.append(row)
-            size += sum(map(len, row)) + 50
-        if size > _CHUNK:
-            yield frame_of_columns(dict(zip(names, zip(*chunk, strict=True), strict=True)))
-            chunk, size = [], 0
-    if chunk:
-        yield frame_of_columns(dict(zip(names, zip(*chunk, strict=True), strict=True)))
+            size += sum(map(len, row)) + _ROW
 
 
-def frame_of_columns(columns: dict[str, Sequence[str | None]]) -> pl.DataFrame:
-    return pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
+def regrouped(frames: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """The same rows, cut where their size alone decides. A corpus's fingerprint depends on it."""
+    waiting: list[pl.DataFrame] = []
+    most = 0.0  # bytes, which are never fewer than the characters
+    for frame in frames:
+        waiting.append(frame)
+        if (most := most + frame.estimated_size() + _ROW * len(frame)) > _CHUNK:
+            rest = whole(waiting)
+            sizes = rest.select(pl.sum_horizontal(pl.all().str.len_chars()) + _ROW).to_series()
+            ends, start, done = sizes.to_numpy().cumsum(dtype=np.int64), 0, 0
+            while (last := int(np.searchsorted(ends, done + _CHUNK, "right"))) < len(ends):
+                yield rest[start : last + 1]
+                start, done = last + 1, ends[last]
+            waiting, most = (
+                [rest[start:]],
+                rest[start:].estimated_size() + _ROW * (len(rest) - start),
+            )
+    if sum(map(len, waiting)):
+        yield waiting[0] if len(waiting) == 1 else whole(waiting)
 
 
 def _header_row(head: list[Sequence[str]], label: str, wanted: str | None) -> int:
@@ -105,21 +181,27 @@ def _opaque(kind: pl.DataType) -> bool:
 
 
 def passages(
-    frames: Iterable[pl.DataFrame], name: str, label: str, wanted: str | None, alone: bool = True
+    frames: Iterable[pl.DataFrame],
+    name: str,
+    label: str,
+    wanted: str | None,
+    alone: bool = True,
+    chose: Callable[[str, list[str]], None] = lambda text, columns: None,
 ) -> Iterator[pl.DataFrame]:
     """Each row is a document. Its other short cells are its metadata."""
     text, long = None, []
     for frame in frames:
         if text is None:
-            words = frame.head(2000).select(
+            words = frame.head(_SAMPLE).select(
                 pl.all().replace("", None).str.count_matches(_WORD).mean()
             )
             lengths = {column: length or 0 for column, length in words.row(0, named=True).items()}
             text = _text_column(lengths, label, wanted, alone)
-            long = [column for column, length in lengths.items() if length > 50]
+            long = [column for column, length in lengths.items() if length > _LONG]
+            chose(text, frame.columns)
         found = frame.select(
             pl.exclude(text, *long),
-            (pl.col(text) if text in frame else pl.lit("")).alias(TEXT),
+            (pl.col(text).replace("NA", "") if text in frame else pl.lit("")).alias(TEXT),
             pl.lit(name).alias(FILE),
             pl.lit(text).alias(COLUMN),
         )
@@ -127,14 +209,13 @@ def passages(
         yield wug.tagged(found.drop("^context_.*$"), label) if usages else found
 
 
-_WORD = r"\p{Han}|[\p{L}\p{M}]{1,15}"
-
-
 def _text_column(lengths: dict[str, float], label: str, wanted: str | None, alone: bool) -> str:
     """`lengths` are the columns' mean numbers of words."""
     if wanted:
         if column_name(wanted) in lengths:
             return column_name(wanted)
+        if len(inner := [c for c in lengths if c.endswith(f".{column_name(wanted)}")]) == 1:
+            return inner[0]
         raise NotText(
             f"{label} has no column {wanted!r}. Give --text-column one of: {', '.join(lengths)}."
         )
@@ -142,6 +223,10 @@ def _text_column(lengths: dict[str, float], label: str, wanted: str | None, alon
     # Among other files, a table of titles and names is far likelier to describe them than be one.
     wordy = [column for column, length in lengths.items() if length >= (4 if alone else 15)]
     found = [c for c in named if lengths[c] >= 3] or wordy or (named if alone else [])
+    # A post's own text comes before that of the post that it quotes.
+    found = [c for c in found if "." not in c and c in TEXT_NAMES] or found
+    if found and all(re.fullmatch(r"(n|\d|uni|bi|tri)-?grams?", column) for column in found):
+        raise NotText(f"{label} has n-grams and their counts, not running text. Give the texts.")
     found.sort(key=lengths.__getitem__, reverse=True)
     if not found:
         raise NotText(

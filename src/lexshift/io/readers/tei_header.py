@@ -2,6 +2,10 @@
 
 import re
 
+_STAGES = ("written", "print", "premiere")  # of a play, as DraCor dates them
+_EDITION = 4  # The rank of an edition's date. That is the book's in EEBO-TCP, and else the file's.
+_FIRST_FILES = 1970
+
 
 class Header:
     """The date is the work's: of its creation, else its first edition, else its earliest source."""
@@ -27,13 +31,17 @@ class Header:
         """The lower, the better this element answers. None if it is of no interest."""
         if path[-1] in ("title", "author"):
             return int("titleStmt" not in path)
+        if path[-1] == "event" or self._kinds[-1] in _STAGES:
+            return 0 if self._kinds[-1] in _STAGES and path[-1] in ("event", "date") else None
         if path[-1] not in ("date", "origDate") or {"author", "person", "respStmt"} & set(path):
             return None
         if "creation" in path or path[-1] == "origDate" or "sent" in self._kinds:
             return 0
         if "sourceDesc" in path and "digitalsource" not in self._kinds:
             return 1 if "firstedition" in self._kinds else 2
-        return 3 if "settingDesc" in path else None
+        if "edition" in path:
+            return _EDITION
+        return 3 if "settingDesc" in path or "recording" in path else None
 
     def data(self, text: str) -> None:
         if self._open:
@@ -43,9 +51,12 @@ class Header:
         if self._open and self._open[1] == len(self._kinds):
             _, _, rank, value = self._open
             value, self._open = value or " ".join("".join(self._text).split()), None
-            field = "date" if name == "origDate" else name
+            field = "date" if name in ("origDate", "event") else name
             year = re.search(r"(?:^-)?\d{3,4}", value) if field == "date" else None
             entry = rank, int(year[0]) if year else 9999, value
+            value = "" if rank == _EDITION and entry[1] >= _FIRST_FILES else value
+            if field == "date" and not year:  # `n.d.` or a Roman numeral gives way to any year.
+                entry = _EDITION + 1, *entry[1:]
             if value and (field not in self._found or entry[:2] < self._found[field][:2]):
                 self._found[field] = entry
         self._kinds.pop()

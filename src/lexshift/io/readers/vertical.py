@@ -1,18 +1,31 @@
-"""Vertical files, a word a line: DIACR-Ita, CWB, Sketch Engine and COHA."""
+"""Vertical files, a word a line: DIACR-Ita, CWB, Sketch Engine, ParlaMint and COHA."""
 
 import html
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 
 from lexshift.errors import LexshiftError
 from lexshift.io.files import File
 from lexshift.io.passages import Passage
+from lexshift.io.reader import Reader
 from lexshift.io.readers import tagged
+from lexshift.io.readers.speakers import with_speaker
 from lexshift.io.readers.table import column_name
+from lexshift.io.readers.text import chunks
 
-_NEW_DOCUMENT = re.compile(r"\n(<(?:doc|document|text|article)\b[^\t\n]*>|(?:\d+\t\d+\t)?@@\d+.*)")
+_SPEECHES = "speech|u|sp|utterance|turn"
+_DOCUMENTS = f"doc|document|text|article|session|sitting|debate|{_SPEECHES}"
+_NEW_DOCUMENT = re.compile(
+    rf"\n(<(?:{_DOCUMENTS})\b[^\t\n]*>|(?:\d+\t){{0,2}}(?:@@\d+|##\d{{3,}}).*)"  # COHA's ids
+)
+_END = re.compile(rf"\n</({_DOCUMENTS})>")
+_SPACED = re.compile(r"\S+(?: \S+){0,3} [A-Z$.,:'`()\"][A-Z$'`-]*")  # as in `EU NNP B-ORG`
+_SLASHED = re.compile(r"(\S+)/([^\s/]{1,12})(?:[ \t]+|$)", re.MULTILINE)  # as in `The/at jury/nn`
+_FEWEST = 30  # lines or words that show a list of tokens which has no tabs
+_SIZEABLE = 100  # words, which settle the order of the columns for the whole corpus
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _ENTITY = re.compile(r"&#?\w+;")
 _MARKED_SENTENCES = re.compile(r"[^>\s] *\n\s*\n\s*\S|</s(?:ent\w*)?>")
@@ -24,51 +37,113 @@ def _sample(head: str) -> list[list[str]]:
     return [line.split("\t") for line in lines[:500] if line.strip() and line[0] != "<"]
 
 
-def recognise(head: str) -> bool:
-    if "\t" not in head[:2000]:
+def _has_tabs(head: str) -> bool:
+    if "\t" not in head[:3000]:
         return bool(re.search(r"^<s(?: [^>]*)?>\n\S+\n", head[:2000], re.MULTILINE))
-    rows = _sample(head[:2000])
-    wordwise = sum(len(row) > 1 and max(cell.count(" ") for cell in row) < 2 for row in rows)
+    rows = _sample(head[:3000])
+    wordwise = sum(len(row) > 1 and max(cell.count(" ") for cell in row[:3]) < 2 for row in rows)
     return wordwise > 0.8 * len(rows)
 
 
-class Reader:
+def _is_spaced(lines: list[str]) -> bool:
+    alike = len(lines) >= _FEWEST and all(map(_SPACED.fullmatch, lines))
+    return alike and len({line.count(" ") for line in lines}) == 1
+
+
+def _is_slashed(head: str) -> bool:
+    words = head[:2000].split()
+    tags = [word.rpartition("/")[2] for word in words if "/" in word[1:]]
+    return len(words) >= _FEWEST and len(tags) > 0.9 * len(words) > 1.5 * len(set(tags))
+
+
+def _is_bare(lines: list[str]) -> bool:
+    """A token a line. Lines of Chinese have no spaces either, and are longer."""
+    if len(lines) < _FEWEST or any(" " in line.strip() and line[0] != "<" for line in lines):
+        return False
+    return sum(len(line.encode()) for line in lines if line[0] != "<") < 16 * len(lines)
+
+
+class Vertical(Reader):
     """Reads a corpus's files, all with the order of columns that the first sizeable one shows."""
 
-    def __init__(self, columns: str | None) -> None:
-        self._given = None if columns is None else _named_columns(columns)
-        self._known: dict[int, tuple[int, int, int]] = {}
+    name = "vertical"
+    suffixes = ("vert", "vrt", "wlp")
 
-    def read(self, file: File, chunks: Iterable[str]) -> Iterator[Passage]:
-        chunks = iter(chunks)
-        head = next(chunks, "")
+    def recognises(self, file: File) -> bool:
+        """It may be wrapped in XML, and be named so."""
+        tags = file.head.lstrip().startswith("<") and not self.settings.record
+        return (
+            tags
+            and bool(re.search(r"\n[^<\s]+(\t\S|\n[^<\s]+\n)", file.head))
+            and _has_tabs(file.head)
+        )
+
+    def resembles(self, file: File) -> bool:
+        lines = file.lines
+        return (
+            _has_tabs(file.head) or _is_spaced(lines) or _is_bare(lines) or _is_slashed(file.head)
+        )
+
+    @cached_property
+    def _known(self) -> dict[int, tuple[int, int, int]]:
+        """The columns of the form, the tag and the lemma, for each number of columns."""
+        return {}
+
+    def read(self, file: File) -> Iterator[Passage]:
+        given = self.settings.columns and _named_columns(self.settings.columns)
+        spaced, slashed = _is_spaced(file.lines), _is_slashed(file.head)
+        text = chunks(file)
+        if spaced:
+            given = given or (0, 1, -1)
+            text = (re.sub(r"-DOCSTART-.*", "<doc>", chunk).replace(" ", "\t") for chunk in text)
+        elif slashed:
+            text = (_SLASHED.sub("\\1\t\\2\n", chunk).replace("\n\t", "\n") for chunk in text)
+        head = next(text, "")
         rows = _sample(head)
         width = max(Counter(map(len, rows)).most_common(1), default=(1,))[0]
         rows = [row for row in rows if len(row) == width]
-        columns = self._given or self._known.get(width) or _guess_columns(rows, width, file.label)
+        columns = given or self._known.get(width) or _guess_columns(rows, width, file.label)
         if max(columns) >= width and rows:
             raise LexshiftError(f"{file.label} has only {width} columns. Correct --columns.")
-        if len(rows) > 100:
+        if len(rows) > _SIZEABLE:
             self._known[width] = columns
         at_stops = not _MARKED_SENTENCES.search(head)
         lempos = columns[2] >= 0 and 2 * sum(row[columns[2]][-2:-1] == "-" for row in rows) > len(
             rows
         )
 
+        elements: dict[str, dict[str, str]] = {}  # those that are open, with their attributes
+
+        def close(name: str) -> None:
+            while name in elements:
+                elements.popitem()
+
+        def describe(opening: str) -> dict[str, str]:
+            name = tag[1] if (tag := re.match(r"<(\w+)", opening)) else ""
+            close(name)
+            elements[name] = _attributes(opening)
+            found = {column: cell for its in elements.values() for column, cell in its.items()}
+            if name not in _SPEECHES.split("|"):
+                return found
+            return with_speaker({column: cell for column, cell in found.items() if cell != "-"})
+
         def convert(text: str) -> str:
+            for name in _END.findall(text[-500:]):  # End tags stand just before the next opening.
+                close(name)
             lines = _unescaped(tagged.three_columns(text, columns, at_stops=at_stops))
             return _LEMPOS.sub("\n", lines) if lempos else lines
 
-        text = itertools.chain([head], chunks)
-        return tagged.passages(file, text, _NEW_DOCUMENT, _describe, convert)
+        return tagged.passages(
+            file, itertools.chain([head], text), _NEW_DOCUMENT, describe, convert
+        )
 
 
 def _unescaped(text: str) -> str:
     return _ENTITY.sub(lambda entity: re.sub(r"\s", " ", html.unescape(entity[0])), text)
 
 
-def _describe(opening: str) -> dict[str, str]:
-    if number := re.search(r"@@(\d+)", opening):
+def _attributes(opening: str) -> dict[str, str]:
+    if opening[0] != "<" and (number := re.search(r"[@#]{2}(\d+)", opening)):
         return {"id": number[1]}
     found = _ATTRIBUTE.findall(opening)
     return {column_name(name): _unescaped("".join(value)) for name, *value in found}
@@ -98,6 +173,13 @@ def _guess_columns(rows: list[list[str]], width: int, label: str) -> tuple[int, 
 
     pair = max(itertools.combinations(free, 2), key=alike, default=None)
     if pair and 4 * alike(pair) > len(rows):
+        forms = [n for n in free if n == pair[0] or 2 * alike((pair[0], n)) > alike(pair)]
+        if len(forms) > 2:  # with a normalised form between them, as in ParlaMint
+            word, *others = forms
+            lower = {n: [cell.lower() for cell in cells[n]] for n in forms}
+            same = {n: sum(map(str.__eq__, lower[n], lower[word])) for n in others}
+            lemma = min(others, key=lambda n: (len(set(lower[n])), same[n], -n))
+            return word, next((n for n in free if n not in forms), -1), lemma
         word, lemma = pair[
             :: -1 if len(set(cells[pair[1]])) > 1.05 * len(set(cells[pair[0]])) else 1
         ]

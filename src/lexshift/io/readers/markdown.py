@@ -1,0 +1,34 @@
+"""Markdown, through GitHub's own parser. Code and footnotes are not text."""
+
+import re
+from collections.abc import Iterator
+
+from lexshift.io.files import File
+from lexshift.io.readers.html import Flow
+from lexshift.io.readers.table import column_name
+from lexshift.io.readers.text import ProseReader, chunks
+
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\n((?:[\w-]+ ?[:=].*\n)(?:.*\n)*?)(?:\1|\.\.\.)\s*\n"
+)
+_FIELD = re.compile(r"""^([\w-]+) ?[:=][ \t]*["']?(.+?)["']?[ \t]*$""", re.MULTILINE)
+
+
+class Markdown(ProseReader):
+    name = "markdown"
+    suffixes = ("md", "markdown", "mdown", "qmd")
+
+    def prose(self, file: File, metadata: dict[str, str]) -> Iterator[str]:
+        return Flow(file.label, {}).chunks(_as_html(file, metadata))
+
+
+def _as_html(file: File, metadata: dict[str, str]) -> Iterator[str]:
+    from cmarkgfm import Options, markdown_to_html_with_extensions
+
+    # The HTML is only read, never shown, so what the author wrote as HTML may stay in it.
+    options = Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
+    for number, chunk in enumerate(chunks(file)):
+        if not number and (front := _FRONT_MATTER.match(chunk)):
+            metadata |= {column_name(name): value for name, value in _FIELD.findall(front[2])}
+            chunk = chunk[front.end() :]
+        yield markdown_to_html_with_extensions(chunk, options, ["table", "strikethrough"])
