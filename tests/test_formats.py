@@ -13,7 +13,11 @@ from xopen import xopen
 import lexshift
 from benchmarks import writers
 from lexshift import LexshiftError
+from lexshift.corpus.opening import Opened
+from lexshift.execution.runner import Runner
 from lexshift.io.readers import delimited, records
+from lexshift.settings import Machine, Options
+from lexshift.settings.options import INSPECT
 
 DATED = [
     (1850 + 100 * later + n, d)
@@ -72,29 +76,46 @@ WRITERS = {
 }
 
 
-def changes(corpus, home):
-    lexshift.compare(corpus, split=1900, effort="low", epochs=2, dim=20).save(home / "run")
-    return (home / "run/changes.csv").read_bytes()
+def periods_of(corpus):
+    """All that a method is given: the vocabulary, and each period's sentences and witnesses."""
+    with Runner(Machine(quiet=True, no_cache=True)) as runner:
+        texts = Opened([corpus], None, Options({"split": 1900}, *INSPECT), runner).periods().texts
+        return texts[0].store.vocabulary["word"].to_list(), [
+            (group, text.store.tokens[start:end].tolist())
+            for text in texts
+            for group, start, end in zip(text.groups, *text.spans(), strict=True)
+        ]
 
 
 @pytest.fixture(scope="module")
 def expected(tmp_path_factory):
-    home = tmp_path_factory.mktemp("plain")
-    return changes(folder(home), home)
+    return periods_of(folder(tmp_path_factory.mktemp("plain")))
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_every_container_gives_the_same_changes(name, tmp_path, expected):
-    assert expected.count(b"\n") > 300
-    assert changes(WRITERS[name](tmp_path), tmp_path) == expected
+def test_every_container_gives_the_same_periods(name, tmp_path, expected):
+    assert periods_of(WRITERS[name](tmp_path)) == expected
+
+
+def written(name, home):
+    if name == "PDF":
+        pytest.importorskip("pypdfium2")
+    writers.WRITERS[name]([(row["year"], row["text"]) for row in ROWS], home / name)
+    return home / name
 
 
 @pytest.mark.parametrize("name", writers.WRITERS)
-def test_every_format_gives_the_same_changes(name, tmp_path, expected):
-    if name == "PDF":
-        pytest.importorskip("pypdfium2")
-    writers.WRITERS[name]([(row["year"], row["text"]) for row in ROWS], tmp_path / name)
-    assert changes(tmp_path / name, tmp_path) == expected
+def test_every_format_gives_the_same_periods(name, tmp_path, expected):
+    assert periods_of(written(name, tmp_path)) == expected
+
+
+def test_the_same_periods_give_the_same_changes(tmp_path):
+    """The benchmark `readers --only changes` does this for every format."""
+    first, second = (
+        lexshift.compare(written(name, tmp_path), split=1900, effort="low", epochs=2, dim=20).table
+        for name in ("a.csv", "ALTO")
+    )
+    assert len(first) > 300 and first.equals(second)
 
 
 @pytest.mark.parametrize(
