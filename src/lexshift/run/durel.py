@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from pathlib import Path
 
 import polars as pl
@@ -10,6 +11,11 @@ from lexshift.io.guard import Inputs
 from lexshift.io.output import FORMULA, staged_files, write_spreadsheet
 
 _UNSAFE = r'[\x00-\x1f<>:"/\\|?*%.]'  # in a folder's name
+# DURel respells a context so on upload, and then checks the offsets against the new length.
+_RESPELLED = {f"{old}\u0364": new for old, new in zip("aouAOU", "äöüÄÖÜ", strict=True)}
+_RESPELLED |= {"m\u0303": "mm", "æ": "ae", "Æ": "Ae"}
+# The layout counts these as one character, and DURel's Java as two.
+_EMOJI = r"[[\p{So}\p{Sk}]&&[\x{10000}-\x{10FFFF}]]"
 
 
 def write_usages(
@@ -43,7 +49,15 @@ def _is_export(path: Path) -> bool:
     return named and header[0] == "lemma" and header[-1] == "indexes_target_sentence"
 
 
+def _as_durel_counts(text: pl.Series) -> pl.Series:
+    """Text in which DURel finds each character at the offset that Python does."""
+    emoji = text.str.extract_all(_EMOJI).explode(empty_as_null=False).drop_nulls().unique()
+    named = {sign: f"[{unicodedata.name(sign, 'emoji').lower()}]" for sign in emoji}
+    return text.str.replace_many(_RESPELLED | named)
+
+
 def _usages(uses: pl.DataFrame, word: str, names: list[str]) -> pl.DataFrame:
+    uses = uses.with_columns(_as_durel_counts(uses[part]) for part in ("left", "word", "right"))
     context = pl.concat_str("left", "word", "right")
     shift = context.str.contains(FORMULA).cast(int)  # for the sign that will keep it from running
     start = pl.col("left").str.len_chars() + shift
