@@ -10,15 +10,20 @@ if TYPE_CHECKING:
     from lexshift.embeddings.word2vec import WordVectors
     from lexshift.pipeline.inspection import Inspection
     from lexshift.repeating import rerun
+    from lexshift.run.answers import Axis, Breadth, Collocates, Regression
     from lexshift.run.explanation import Explanation
     from lexshift.run.result import Result, Stability, load
     from lexshift.schema import Record
 
 __all__ = [
+    "Axis",
+    "Breadth",
+    "Collocates",
     "Explanation",
     "Inspection",
     "LexshiftError",
     "Record",
+    "Regression",
     "Result",
     "Stability",
     "WordVectors",
@@ -33,6 +38,7 @@ __all__ = [
     "train",
 ]
 _HOMES = {  # of the names that are not in `api`
+    **dict.fromkeys(("Axis", "Breadth", "Collocates", "Regression"), "run.answers"),
     "Explanation": "run.explanation",
     "Inspection": "pipeline.inspection",
     "Record": "schema",

@@ -14,6 +14,7 @@ from lexshift.cli.close_reading import concordance
 from lexshift.cli.on_corpora import compare, demo, index, inspect, rerun, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, uses
 from lexshift.cli.process import clean_up_when_ended, write_any_script
+from lexshift.cli.questions import axis, breadth, collocates, regress
 from lexshift.cli.show import say, show_cache
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -63,6 +64,10 @@ for command in (
     index,
     explain,
     concordance,
+    collocates,
+    axis,
+    regress,
+    breadth,
     uses,
     evaluate,
     stability,

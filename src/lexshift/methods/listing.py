@@ -5,14 +5,9 @@ import polars as pl
 
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.settings import Judging, Options, Training
+from lexshift.text.word_shapes import word_like
 
 _FEWEST_DOCUMENTS = 5  # with fewer on each side, no deal of them is rarer than 1 in 250
-
-
-def word_like(words: pl.Series, unit: str | None) -> np.ndarray:
-    """Not a number, a mark or a single letter."""
-    stems = words.str.replace("_[^_]*$", "") if (unit or "").endswith("+pos") else words
-    return stems.str.contains(r"^(\p{L}.*\w|[\p{Han}\p{Hangul}])").to_numpy()
 
 
 def reportable(period: Subcorpus, options: Options, periods: int = 1) -> np.ndarray:

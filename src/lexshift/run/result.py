@@ -16,6 +16,7 @@ from lexshift.errors import LexshiftError
 from lexshift.explain.lookup import listed_word, unknown_word, unlisted_row
 from lexshift.io.guard import Inputs, recorded_inputs
 from lexshift.io.output import staged_file, staged_run, write_spreadsheet
+from lexshift.run.asking import Asking
 from lexshift.run.close_reading import CloseReading
 from lexshift.run.durel import write_usages
 from lexshift.run.evaluation import Gold, evaluate
@@ -70,7 +71,7 @@ class _Outcome:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Result(_Outcome, CloseReading):
+class Result(_Outcome, CloseReading, Asking):
     """A run: a comparison, a timeline or an index.
 
     `table` is a Polars frame of words: the most changed first or, in an index, the commonest.

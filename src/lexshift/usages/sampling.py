@@ -12,6 +12,7 @@ import numpy as np
 USE = np.dtype(
     [(name, np.int64) for name in "place start end group period sentence priority".split()]
 )
+DOCUMENT_CORRELATION = 0.2  # the assumed correlation between two uses in one document
 _USES = 1200  # of a word in all; beyond this, the choice of documents is most of the noise
 _FEWEST = 150  # in each of many periods
 

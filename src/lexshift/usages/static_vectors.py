@@ -15,12 +15,12 @@ from lexshift.embeddings.space import Space
 from lexshift.jit import kernel
 from lexshift.stats.geometry import unit, weighted_mean
 from lexshift.usages import sampling
+from lexshift.usages.sampling import DOCUMENT_CORRELATION
 from lexshift.usages.scanning import Samples
 
 VIEWS = 3  # the two words before, the two after, and the ten on either side
 _REACH = 10
 _COMMON = 3e-3  # a context word with this share of the text counts half
-DOCUMENT_CORRELATION = 0.2  # the assumed correlation between two uses in one document
 _KEPT_AXES = 128  # of 300; the others are mostly noise
 _STEP = 1e-4  # of a stored context vector, whose values 16 bits then hold
 

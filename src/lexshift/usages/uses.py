@@ -1,5 +1,6 @@
 """The uses of a word or a phrase, from the index."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -50,13 +51,20 @@ def find_uses(index: Index, query: Query) -> Uses:
     return _uses_in(index, query, _candidates(index, query), [])
 
 
-def counted_uses(index: Index, query: Query, most: int | None = None) -> Uses:
+def counted_uses(
+    index: Index,
+    query: Query,
+    most: int | None = None,
+    among: Callable[[np.ndarray], np.ndarray] | None = None,
+) -> Uses:
     """The uses that a study counts, or its sample of `most` in each period.
 
     Those are the uses that are neither copies nor part of a phrase that it reads as one word.
+    `among` marks which of the word's sentences to take.
     """
     sentences, ids = _candidates(index, query), [p[0] for p in query.patterns if len(p) == 1]
     sentences = sentences[index.status[sentences] == COUNTED]
+    sentences = sentences[among(sentences)] if among else sentences
     if "cutoffs" in index.vocabulary and query.id < len(index.vocabulary):
         cutoffs = index.vocabulary["cutoffs"][query.id].to_numpy()
         sentences = sentences[index.priorities[sentences] < cutoffs[index.periods_of(sentences)]]

@@ -1,0 +1,162 @@
+"""Which words and pairs stand beside each use of a word, and how common they are elsewhere."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lexshift.corpus.design.selection import Selection
+from lexshift.corpus.documents import END, FIRST, WORDS
+from lexshift.corpus.index import COUNTED
+from lexshift.errors import LexshiftError
+from lexshift.questions.findings import quoted
+from lexshift.questions.source import Source, around
+from lexshift.usages.uses import Uses
+
+_WIDEST = 25  # words on each side
+_FEWEST = 5  # uses with a collocate; fewer can show no difference
+_MOST = 5000  # collocates, the commonest; the rest would only weaken the q-values
+_BOUND = 0.5  # two words are a pair, or a phrase, if it has this share of one's sightings
+_SWALLOWED = 0.9  # a word is not listed alone if a pair has this share of its sightings
+_SAMPLE = 2_000_000  # words of other sentences, in which common collocates are counted
+_WELL_SEEN = 100  # sightings in that sample; a word with fewer is counted in all the text
+
+
+class Company:
+    """Use `holders[n]` has collocate `collocates[n]` within `window` words. Each is said once.
+
+    `members` is [collocate, 2]: its word and -1, or the two words of a pair.
+    """
+
+    def __init__(self, source: Source, uses: Uses, window: int) -> None:
+        if not isinstance(window, int) or not 1 <= window <= _WIDEST:
+            raise LexshiftError(f"--window is {window!r}. Give a whole number from 1 to {_WIDEST}.")
+        self._source, self.uses, self._window = source, uses, window
+        size = len(source.counts)
+        words, counted = around(uses, window)
+        self.reach = counted.sum() / len(uses)  # words beside a use, on average
+        counted &= source.wordy[words]
+        self._beside = np.where(counted, words, size - 1)[:, [window - 1, window + 1]]
+        holders, ids = _once(np.nonzero(counted)[0], words[counted])
+        counts = np.bincount(ids, minlength=size)
+        telling = counted & (source.telling & (counts >= _FEWEST))[words]
+        joined = telling[:, :-1] & telling[:, 1:]
+        keys = words[:, :-1][joined].astype(np.int64) * size + words[:, 1:][joined]
+        keys, numbers = np.unique(keys, return_inverse=True)
+        pair_holders, numbers = _once(np.nonzero(joined)[0], numbers)
+        pairs, together = (
+            np.column_stack(np.divmod(keys, size)),
+            np.bincount(numbers, minlength=len(keys)),
+        )
+        bound = (together >= _FEWEST) & (together >= _BOUND * counts[pairs].max(axis=1, initial=0))
+        counts[pairs[bound][together[bound, None] >= _SWALLOWED * counts[pairs[bound]]]] = 0
+        counts = np.append(counts, together * bound)
+        kept = np.flatnonzero(counts >= _FEWEST)
+        self.unlisted = max(len(kept) - _MOST, 0)
+        kept = np.sort(kept[np.argsort(-counts[kept], kind="stable")[:_MOST]])
+        if not len(kept):
+            raise LexshiftError(
+                f"No word is beside {quoted(uses.query.word)} {_FEWEST} times, in its {len(uses)} "
+                "uses. Choose a commoner word, or a wider --window."
+            )
+        single = kept[kept < size]
+        alone = np.column_stack([single, np.full(len(single), -1)])
+        self.members = np.vstack([alone, pairs[kept[len(single) :] - size]])
+        places = np.full(len(counts), -1, np.int32)
+        places[kept] = np.arange(len(kept))
+        found = places[np.append(ids, numbers + size)]
+        self.holders, self.collocates = (
+            np.append(holders, pair_holders)[found >= 0],
+            found[found >= 0],
+        )
+
+    @cached_property
+    def names(self) -> pl.Series:
+        first, second = (self._source.names(np.maximum(ids, 0)) for ids in self.members.T)
+        each = zip(first, second, self.members[:, 1], strict=True)
+        return pl.Series(
+            [f"{a} {b}" if paired >= 0 else a for a, b, paired in each], dtype=pl.String
+        )
+
+    @property
+    def telling(self) -> np.ndarray:
+        return self._source.telling[self.members[:, 0]]
+
+    @property
+    def phrases(self) -> pl.Series:
+        """The phrase that a collocate makes with the word, where it often stands right by it."""
+        size, word, (first, second) = len(self._source.counts), self.uses.query.word, self.members.T
+        before, after = (np.bincount(side, minlength=size)[first] for side in self._beside.T)
+        often = (second < 0) & (3 * np.maximum(before, after) >= np.bincount(self.collocates))
+        each = zip(self.names, often & self.telling, before >= after, strict=True)
+        return pl.Series(
+            [(f"{n} {word}" if leads else f"{word} {n}") if ok else None for n, ok, leads in each],
+            dtype=pl.String,
+        )
+
+    def uses_with(self, collocate: str) -> Uses:
+        if not len(found := (self.names == collocate).arg_true()):
+            found = (self.names == self._source.query(collocate).word).arg_true()
+        if not len(found):
+            raise LexshiftError(
+                f"{quoted(collocate)} is not among the collocates of "
+                f"{quoted(self.uses.query.word)}. Give one as the table spells it."
+            )
+        return self.uses[np.sort(self.holders[self.collocates == found[0]])]
+
+
+def _once(holders: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of a holder and an item once."""
+    keys = np.sort((holders.astype(np.int64) << 32) + items)
+    keys = keys[np.diff(keys, prepend=-1) > 0]
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+
+
+def elsewhere(
+    source: Source, selection: Selection, company: Company
+) -> tuple[np.ndarray, np.ndarray]:
+    """[collocate, cell]: the sentences without the word that have it, and the words searched."""
+    index, count, documents = source.index, len(selection.names), selection.documents
+    lengths, words = (documents[END] - documents[FIRST]).to_numpy(), documents[WORDS].to_numpy()
+    homes = np.repeat((selection.cells + 1).astype(np.int16), lengths)  # 0 is no cell
+    homes[index.status != COUNTED] = 0
+    homes[company.uses.rows["sentence"]] = 0
+    # Each cell gets a like part of the sample. Its rate is of sentences, so whole ones are taken.
+    sizes = np.bincount(selection.cells + 1, words, count + 1)
+    rates = np.append(0, np.minimum(_SAMPLE / count / np.maximum(sizes[1:], 1), 1))
+    cutoffs = np.minimum(rates * 2**32, 2**32 - 1).astype(np.uint32)
+    excerpt = index.excerpt(np.flatnonzero(index.priorities < cutoffs[homes]))
+    cells, tokens, size = homes[excerpt.sentences] - 1, excerpt.tokens, len(source.counts)
+    owners = np.repeat(np.arange(len(cells), dtype=np.int32), np.diff(excerpt.offsets))
+    first, second = company.members.T
+    alone, places = second < 0, np.full(size, -1, np.int32)
+    places[first[alone]] = np.flatnonzero(alone)
+    found = places[tokens]
+    holders, seen = owners[found >= 0], found[found >= 0]
+    if len(keys := first[~alone] * size + second[~alone]):
+        opens = np.flatnonzero((np.bincount(first[~alone], minlength=size) > 0)[tokens[:-1]])
+        pairs = tokens[opens].astype(np.int64) * size + tokens[opens + 1]
+        numbers = np.searchsorted(keys, pairs).clip(max=len(keys) - 1)
+        hit = (keys[numbers] == pairs) & (owners[opens] == owners[opens + 1])
+        holders, seen = (
+            np.append(holders, owners[opens[hit]]),
+            np.append(seen, numbers[hit] + alone.sum()),
+        )
+    holders, seen = _once(holders, seen)
+    counts = np.bincount(
+        seen.astype(np.int64) * count + cells[holders], minlength=len(first) * count
+    )
+    counts = counts.reshape(-1, count)
+    searched = np.tile(np.bincount(cells, np.diff(excerpt.offsets), count), (len(first), 1))
+    if rates[1:].min() < 1:
+        # The sample's mean sentence stands for all, since the index has no quick count of words.
+        whole = searched[0] / np.maximum(np.bincount(cells, minlength=count), 1)
+        whole *= np.bincount(homes, minlength=count + 1)[1:]
+        rare = source.counts[first] * _SAMPLE / sizes[1:].sum() < _WELL_SEEN
+        for row in np.flatnonzero(alone & rare):
+            sentences = index.sentences_with(first[row])
+            counts[row], searched[row] = (
+                np.bincount(homes[sentences], minlength=count + 1)[1:],
+                whole,
+            )
+    return counts, searched
