@@ -9,6 +9,7 @@ import time
 import numpy as np
 import polars as pl
 from lexshift.explain.occurrences import Sample
+from lexshift.senses.induction import group_uses
 from scipy.stats import rankdata, spearmanr, zscore
 from sklearn.metrics import adjusted_rand_score
 
@@ -18,7 +19,6 @@ from benchmarks.explanations import dwug_uses
 from lexshift.explain.lexicon import Lexicon
 from lexshift.io.lists import read_gold
 from lexshift.methods.contextual import measure
-from lexshift.senses.induction import group_uses
 from lexshift.usages.contextual_vectors import REACH, Encoder
 from lexshift.usages.sampling import USE
 

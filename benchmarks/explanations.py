@@ -10,6 +10,7 @@ from statistics import median
 
 import numpy as np
 import polars as pl
+from lexshift.senses.induction import group_uses
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import adjusted_rand_score
 
@@ -25,7 +26,6 @@ from lexshift.explain.explainer import Explainer
 from lexshift.methods.calibrated.measure import learn
 from lexshift.pipeline.comparison import compare_periods, follow_periods
 from lexshift.pipeline.provenance import provenance
-from lexshift.senses.induction import group_uses
 from lexshift.settings import COMPARE, Design, Options, Training
 from lexshift.usages.scanning import sample_uses
 from lexshift.usages.static_vectors import ContextModel

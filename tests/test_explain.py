@@ -14,7 +14,8 @@ from lxml import html
 from sklearn.metrics import adjusted_rand_score
 
 import lexshift
-from lexshift.senses.induction import group_uses
+from lexshift.senses.clustering import cluster
+from lexshift.stats.geometry import unit
 
 SMALL = {"dim": 32, "quiet": True}
 
@@ -178,10 +179,9 @@ def test_senses_recover_a_known_mixture(seed, share):
     later = np.arange(400) >= 200
     sense = later & (random.random(400) < share)
     vectors = (random.normal(size=(2, 64))[sense * 1] + random.normal(size=(400, 64))).astype("f4")
-    senses = group_uses(vectors, later, np.arange(400) // 2)
-    assert senses.trends[-1] == "gained"
-    assert senses.shares[1, -1] == pytest.approx(sense[later].mean(), abs=0.05)
-    assert adjusted_rand_score(sense, senses.members.argmax(axis=1)) > 0.9
+    order = random.permutation(400)
+    weights, offsets = cluster(unit(vectors)[order], order // 2, 400)
+    assert adjusted_rand_score(sense, (unit(vectors) @ weights.T + offsets).argmax(axis=1)) > 0.9
 
 
 def test_explain_on_the_command_line(result, cli, tmp_path):

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from lexshift.methods.verdicts import stands_out
 from lexshift.schema import Record
 
 _LEADING, _LISTED = 100, 10
@@ -9,9 +10,9 @@ STRIKING = 5  # times as frequent
 
 
 def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """The words that are new or gone, commonest first, and those that rose or fell the most.
+    """New and lost senses; new and gone words, commonest first; and those that rose or fell most.
 
-    `when` is the period in which a timeline's word came or went.
+    `when` is a sense's phrase and shares, or the period in which a timeline's word came or went.
     """
     uses, found = pl.col("count_old") + pl.col("count_new"), {}
     first, last = (
@@ -34,7 +35,23 @@ def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
             found[kind] = (
                 others.filter(fold >= STRIKING).sort(-fold, "word").with_columns(when=None)
             )
+    found = _sense_lists(table) | found
     return {kind: rows for kind, rows in found.items() if len(rows)}
+
+
+def _sense_lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """The changed words' new and lost senses, those that stand out most first, and names last."""
+    if "sense" not in table:
+        return {}
+    old, new = (
+        (100 * pl.col(f"sense_share_{side}")).round().cast(pl.Int32) for side in ("old", "new")
+    )
+    when = pl.format("“{}”, {}% to {}%", "sense_phrase", old, new)
+    if "sense_change_point" in table:
+        when = pl.format("{} in {}", when, "sense_change_point")
+    rows = table.filter(stands_out(), verdict="changed").with_columns(when=when)
+    rows = rows.sort(pl.col("likely_name").fill_null(False), -pl.col("sense_z"), "word")
+    return {trend: rows.filter(sense=trend) for trend in ("gained", "lost")}
 
 
 def leading(table: pl.DataFrame) -> pl.DataFrame:
@@ -50,6 +67,8 @@ def titled_lists(table: pl.DataFrame, record: Record) -> list[tuple[str, int, li
     """Each list's title, its length, and its first words with their `when`."""
     old, new = (record["periods"][end]["name"] for end in (0, -1))
     titles = {
+        "gained": ("New senses", f"Senses mostly in {new}"),
+        "lost": ("Lost senses", f"Senses mostly in {old}"),
         "new": ("New words", f"Only in {new}"),
         "gone": ("Words that fell out of use", f"Only in {old}"),
         "passing": ("Words that came and went", "In some groups only"),

@@ -1,11 +1,7 @@
 """The words that a run knows."""
 
-from functools import cached_property
-
 import numpy as np
 import polars as pl
-
-from lexshift.methods.listing import word_like
 
 
 class Lexicon:
@@ -30,10 +26,3 @@ class Lexicon:
         """The words' uses in each bin of time. Zeros for -1."""
         rows = self._ids.searchsorted(ids)
         return self._words["counts"].to_numpy()[rows] * (np.asarray(ids) >= 0)[..., None]
-
-    @cached_property
-    def rates(self) -> np.ndarray:
-        """Each word's share of the text, or 0 for numbers and single letters."""
-        counts, rates = self._words["counts"].to_numpy().sum(axis=1), np.zeros(self._ids[-1] + 1)
-        rates[self._ids] = counts / counts.sum() * word_like(self._words["word"], self._unit)
-        return rates

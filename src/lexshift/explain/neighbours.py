@@ -10,6 +10,9 @@ import polars as pl
 _CLOSE, _NEAR = 25, 100  # ranks
 _CANDIDATES = 50_000  # the commonest words of a period
 _SHOWN = 10
+# A common word's vector is near the middle, where the vectors of rare words lie for want of data.
+# So a neighbour counts as less alike if it is past this rank, and ten times the word's own.
+_COMMON, _RARER, _DISCOUNT = 3000, 10, 0.1  # the last is for each factor of e beyond that
 
 
 @dataclass
@@ -26,11 +29,13 @@ def surroundings(table: pl.DataFrame, ids: np.ndarray, period: int) -> list[Arou
     known, replicates = rows["id"].to_numpy(), [c.to_numpy() for c in rows.drop("period", "id")]
     candidates = [vectors[:_CANDIDATES].astype(np.float32) for vectors in replicates]
     asked, size = np.flatnonzero(np.isin(known, ids)), min(len(known), _CANDIDATES)
+    ranks = np.log(np.arange(1, size + 1, dtype=np.float32))
     for first in range(0, len(asked) if replicates else 0, 64):
         some = asked[first : first + 64]
         each = zip(replicates, candidates, strict=True)
         products = np.array([own[some].astype(np.float32) @ all_.T for own, all_ in each])
         for row, alike in zip(some, products.swapaxes(0, 1), strict=True):
+            alike -= _DISCOUNT * np.maximum(ranks - np.log(max(_COMMON, _RARER * row)), 0)
             alike[:, row : row + 1] = 0
             close, mean = (
                 np.partition(alike, -min(_CLOSE, size))[:, -min(_CLOSE, size)],

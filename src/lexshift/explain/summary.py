@@ -17,6 +17,7 @@ _VERDICTS = {
     UNJUDGED: "was not judged in this run",
 }
 _TRENDS = {"gained": "gained a sense", "lost": "lost a sense"}
+_RELIABLE = 0.01  # a q-value; below it, no word is said to be alike or in doubt
 
 
 def span(names: Sequence[str]) -> str:
@@ -38,6 +39,22 @@ def kind_of_change(trends: list[str]) -> str:
     return "shifted" if {"grew", "shrank"} & set(trends) else "none"
 
 
+def differs(row: dict[str, Any]) -> bool:
+    """Whether a test shows that the word's contexts differ, by however little."""
+    return row["q_value"] is not None and (row["q_value"] < _RELIABLE or bool(row.get("sense")))
+
+
+def _slight(found: dict[str, Any]) -> str:
+    """Of a word that differs reliably, and yet is not `changed`."""
+    distance = found["row"]["distance"] or 0
+    size = f"(distance {distance:.2f})" if distance >= 0.005 else "(distance under 0.01)"
+    if found["verdict"] == "unclear":
+        return f"differs reliably {size}, but not by enough to stand out among like words"
+    if found["dated"]:
+        return f"is stable: its contexts differ reliably, but little {size}"
+    return f"differs reliably, but little {size}"
+
+
 def opening(found: dict[str, Any]) -> list[str]:
     """The verdict, and what the word's frequency did."""
     row, kind, old, new = found["row"], found["verdict"], found["old"], found["new"]
@@ -46,6 +63,8 @@ def opening(found: dict[str, Any]) -> list[str]:
     verdict = (_VERDICTS if found["dated"] else _VERDICTS | groups)[kind]
     if kind == "stable" and row["q_value"] is None:
         verdict = "is below this method's threshold of change"
+    if kind in ("stable", "unclear") and differs(row):
+        verdict = _slight(found)
     if kind == "changed" and row.get("change_point"):
         verdict += f", turning in {row['change_point']}"
     first, last = row.get("first_period"), row.get("last_period")
@@ -71,14 +90,7 @@ def within(side: str) -> str:
 
 
 def summarise(found: dict[str, Any]) -> str:
-    row, senses, dated, parts = found["row"], found["senses"], found["dated"], opening(found)
-
-    def about(sense: dict[str, Any]) -> str:
-        labels = f" found with {quoted(sense['labels'][:3])}" if sense["labels"] else ""
-        old, new = f"{sense['share_old']:.0%}", f"{sense['share_new']:.0%}"
-        if dated:
-            return f"{labels} (from {old} to {new} of its uses)"
-        return f"{labels} ({old} of its uses in {found['old']}, {new} in {found['new']})"
+    row, dated, parts = found["row"], found["dated"], opening(found)
 
     neighbours = found["neighbours"]
     old, new = (quoted(neighbours[side][:3]) for side in ("lost", "gained"))
@@ -90,22 +102,55 @@ def summarise(found: dict[str, Any]) -> str:
             if dated
             else f"Its nearest words are {old} in {found['old']}; {new} in {found['new']}."
         )
-    hedge = "It" if row["verdict"] == "changed" else "Its sentences suggest that it"
-    largest = sorted(
-        senses, key=lambda sense: abs((sense["share_new"] or 0) - (sense["share_old"] or 0))
-    )
-    by_trend = {sense["trend"]: sense for sense in largest}
+    return " ".join(parts + _in_what(found))
+
+
+def _in_what(found: dict[str, Any]) -> list[str]:
+    """The senses that the test found; else those with a trend; else the words around it."""
+    row, senses = found["row"], found["senses"]
+    tested = [sense for sense in senses if sense.get("q_value") is not None]
+    if row.get("sense"):  # The table's own figures, whatever else the run keeps.
+        listed = {name: row[f"sense_{name}"] for name in ("share_old", "share_new")}
+        listed |= {"trend": row["sense"], "change_point": row.get("sense_change_point")}
+        phrase, _, near = row["sense_phrase"].partition(" (")
+        listed |= {"phrase": None if near else phrase, "labels": near[:-1].split(", ")}
+        if phrase == row["word"] and not near:
+            listed |= {"phrase": None, "labels": []}
+        tested = [listed, *(sense for sense in tested if sense["trend"] != row["sense"])]
+    by_size = sorted(senses, key=lambda s: abs((s["share_new"] or 0) - (s["share_old"] or 0)))
+    by_trend = {sense["trend"]: sense for sense in by_size if sense["trend"] != "steady"}
+    sure = bool(tested) or row["verdict"] == "changed" or differs(row)
+    named = tested or [by_trend[trend] for trend in _TRENDS if trend in by_trend]
     told = [
-        (_TRENDS[t] if dated else "has a sense") + about(by_trend[t])
-        for t in _TRENDS
-        if t in by_trend
+        (_TRENDS[s["trend"]] if found["dated"] else "has a sense") + _about(s, found) for s in named
     ]
-    if found["kind"] == "shifted":
-        moved = largest[-1]
-        way = "towards" if moved["share_new"] > moved["share_old"] else "away from"
-        told = [(f"shifted {way} a sense" if dated else "differs in a sense") + about(moved)]
+    if by_trend and not told:
+        moved = [sense for sense in by_size if sense["trend"] != "steady"][-1]
+        way = "towards" if moved["trend"] == "grew" else "away from"
+        opened = f"shifted {way} a sense" if found["dated"] else "differs in a sense"
+        told = [opened + _about(moved, found)]
     if told:
-        parts.append(f"{hedge} {', and '.join(told)}.")
-    elif senses and row["verdict"] == "changed":
-        parts.append("No one sense accounts for that.")
-    return " ".join(parts)
+        return [f"{'It' if sure else 'Its sentences suggest that it'} {', and '.join(told)}."]
+    if not (sure and senses):
+        return []
+    old, new = (quoted(found["contexts"][side][:3]) for side in ("old", "new"))
+    parts = ["No one sense accounts for that."]
+    if old and new:
+        parts.append(
+            f"It is found more with {old} {within(found['old'])}, and with {new} "
+            f"{within(found['new'])}."
+        )
+    return parts
+
+
+def _about(sense: dict[str, Any], found: dict[str, Any]) -> str:
+    label = f" found with {quoted(sense['labels'][:3])}" if sense["labels"] else ""
+    if sense.get("phrase"):
+        label = f" as in “{sense['phrase']}”"
+    if None in (sense["share_old"], sense["share_new"]):
+        return label
+    old, new = f"{sense['share_old']:.0%}", f"{sense['share_new']:.0%}"
+    if not found["dated"]:
+        return f"{label} ({old} of its uses in {found['old']}, {new} in {found['new']})"
+    when = f", turning in {turn}" if (turn := sense.get("change_point")) else ""
+    return f"{label} (from {old} to {new} of its uses{when})"

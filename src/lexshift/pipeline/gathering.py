@@ -69,7 +69,7 @@ def finish(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> Res
         years = parts["documents"].group_by(PERIOD).agg(first=pl.min(YEAR), last=pl.max(YEAR))
         for period, first, last in years.filter(pl.col(PERIOD) >= 0).iter_rows():
             record["periods"][period]["years"] = [first, last]
-    explained = {}
+    explained, parts = {}, {**parts, "table": table}
     if "verdict" in table:
         explained = {found["word"]: found for found in Explainer(record, parts).of(leading(table))}
     if record["settings"]["no_text"]:

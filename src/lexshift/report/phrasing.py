@@ -14,12 +14,21 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
 
 
+def share_detail(sense: dict[str, Any], side: str) -> str:
+    """A share's 95% interval and its number of uses, where the explanation has them."""
+    if sense.get(f"low_{side}") is None:
+        return ""
+    low, high = (100 * sense[f"{end}_{side}"] for end in ("low", "high"))
+    return f"{low:.0f}-{high:.0f}%, {sense[f'uses_{side}']:,} uses"
+
+
 def trend(sense: dict[str, Any], found: dict[str, Any]) -> str:
     """Nothing where no trend is established. Between groups, nothing is gained or lost."""
+    turn = sense.get("change_point")
     if (name := sense["trend"]) == "steady":
-        return ""
+        return f"turned in {turn}" if turn else ""
     side = found["new" if name in ("gained", "grew") else "old"]
-    return name if found.get("dated", True) else f"more in {side}"
+    return (name if found.get("dated", True) else f"more in {side}") + f" in {turn}" * bool(turn)
 
 
 def sides(found: dict[str, Any]) -> dict[str, tuple[str, str]]:

@@ -4,6 +4,7 @@ import polars as pl
 
 from lexshift.explain.summary import span
 from lexshift.methods.verdicts import Rules
+from lexshift.report.design_prose import design_sentences
 from lexshift.schema import Record
 
 _PAPER = "the UWB system for DIACR-Ita"
@@ -59,6 +60,7 @@ def methods(record: Record) -> str:
         f"{settings['method']}, seed {settings['seed']}), counting "
         f"{unit}."
     )
+    opening = " ".join([opening, *design_sentences(record)])
     if not record["method"]:
         return opening
     describe = {"calibrated": _calibrated, "contextual": _contextual}.get(

@@ -21,6 +21,7 @@ templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_asc
 templates.globals |= {"sense_colours": sense_colours, "word_charts": word_charts}
 templates.filters |= {
     "percent": phrasing.percent,
+    "share_detail": phrasing.share_detail,
     "trend": phrasing.trend,
     "sides": phrasing.sides,
     "credit": lambda quoted: (

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lexshift.report.console import plain, table_of
-from lexshift.report.phrasing import credit, figures, percent, sides, trend
+from lexshift.report.phrasing import credit, figures, percent, share_detail, sides, trend
 
 _TRENDS = {"gained": "green", "grew": "green", "lost": "red", "shrank": "red"}
 
@@ -38,7 +38,7 @@ def explanation_parts(found: dict[str, Any]) -> Group:
             cells = (
                 number,
                 ", ".join(sense["labels"]),
-                *(percent(sense[f"share_{side}"]) for side in shown),
+                *(_share(sense, side) for side in shown),
             )
             table.add_row(
                 *map(plain, cells), plain(trend(sense, found), _TRENDS.get(sense["trend"], ""))
@@ -53,6 +53,10 @@ def explanation_parts(found: dict[str, Any]) -> Group:
                 grid.add_row("•", _quotation(example))
             section(f"Sentences: {found[side]}", grid)
     return Group(*parts)
+
+
+def _share(sense: dict[str, Any], side: str) -> str:
+    return f"{percent(sense[f'share_{side}'])}\n{share_detail(sense, side)}".rstrip()
 
 
 def _timeline(rows: list[dict[str, Any]]) -> Table:

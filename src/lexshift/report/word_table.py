@@ -20,6 +20,7 @@ COLUMNS = {
     "score": "Score",
     "distance": "Distance",
     "q_value": "q",
+    "sense_phrase": "New or lost sense",
     "count_old": "Uses before",
     "count_new": "Uses after",
     "frequency_ratio": "Rate, after/before",
@@ -109,6 +110,10 @@ def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
             "The share of false alarms to expect among the words with this much evidence. A small "
             "q says that there is a difference, and not that it is large.",
         ),
+        "sense_phrase": (
+            "New or lost sense",
+            "The phrase, or the context words, of a group of uses that one side all but lacks.",
+        ),
         "frequency_ratio": (
             "Rate",
             "How many times as frequent it is. This is no part of the score.",
@@ -122,8 +127,8 @@ def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
     found = dict(meanings[name] for name in meanings if name in table and table[name].count())
     verdicts = {
         "changed": "Its use differs beyond chance, and more than that of like words.",
-        "stable": "The evidence rules out a large difference.",
-        "unclear": "The evidence cannot tell.",
+        "stable": "The evidence rules out a large difference, and shows no new or lost sense.",
+        "unclear": "It differs no more than like words do, or the evidence cannot tell.",
         "new": f"All but absent from the first of the two {sides}.",
         "gone": f"All but absent from the second of the two {sides}.",
         "rare": "Too few uses or documents to judge.",

@@ -16,11 +16,14 @@ class Explanation:
     new: str
     row: dict[str, Any]  # of the run's table
     neighbours: dict[str, Any]  # old, new, lost, kept, gained, respelled, only_spelling
-    senses: list[dict[str, Any]]  # labels, share_old, share_new, trend, examples
+    # labels, phrase, trend, change_point, q_value, examples; and with _old and _new, its uses, its
+    # share and that one's low and high. Format 1 stored only labels, shares, trend and examples.
+    senses: list[dict[str, Any]]
     examples_old: list[dict[str, Any]]  # text, start, end, source, date, sense; most telling first
     examples_new: list[dict[str, Any]]
     timeline: list[dict[str, Any]]  # a row for each stretch of time
     dated: bool = True  # the sides are times, and not two groups
+    contexts: dict[str, list[str]] | None = None  # the words near it more on one side: old, new
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -10,7 +10,7 @@ import polars as pl
 
 from lexshift.corpus.index import Index
 from lexshift.senses.inventory import Inventory, induce
-from lexshift.senses.labels import label_rates
+from lexshift.senses.labels import label_rates, label_words
 from lexshift.stats.geometry import unit
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.query import Query
@@ -31,6 +31,12 @@ class WordSenses:
     typical: np.ndarray  # for each use, its cosine with its sense's centroid
     sample: np.ndarray  # the places in `uses` that the inventory was made from
     vectors: np.ndarray  # of that sample
+
+
+def word_cut(parts: Mapping[str, Any], word: int, periods: int) -> int:
+    """The first period of a word's later side."""
+    cuts = parts["cuts"].filter(id=word)["cut"] if "cuts" in parts else []
+    return cuts[0] if len(cuts) else periods // 2
 
 
 class SenseModel:
@@ -56,7 +62,7 @@ class SenseModel:
             rows[sample],
             vectors,
             self._tested(query, vectors.shape[1]),
-            rows["period"][sample] >= self.cut(query.id),
+            rows["period"][sample] >= word_cut(self._parts, query.id, self._periods),
             query.word in self._changed,
             self._rates,
             lambda word: query.word if word == query.id else words[word],
@@ -83,10 +89,12 @@ class SenseModel:
         places = np.searchsorted(kept["use"].to_numpy(), use_keys(uses.rows))
         return unit(kept["vector"].to_numpy()[places].astype(np.float32))
 
-    def cut(self, word: int) -> int:
-        """The first period of the word's later side."""
-        cuts = self._parts["cuts"].filter(id=word)["cut"] if "cuts" in self._parts else []
-        return cuts[0] if len(cuts) else self._periods // 2
+    def company(self, uses: Uses, later: np.ndarray) -> list[list[str]]:
+        """The words near the earlier uses more than the later, and the reverse."""
+        if later.all() or not later.any():
+            return [[], []]
+        found = label_words(uses.tokens, uses.rows, np.column_stack([~later, later]), self._rates)
+        return [self._index.vocabulary["word"].gather(ids).to_list() for ids in found]
 
     def _embeddable(self, uses: Uses) -> Uses | None:
         if "embeddings" not in self._parts:

@@ -104,7 +104,7 @@ def _shares(
     return {"cut": cut, "share_old": old, "share_new": new, "low": low, "high": high}
 
 
-def step(members: np.ndarray, uses: np.ndarray, rising: bool) -> int:
+def step(members: np.ndarray, uses: np.ndarray, rising: bool | None = None) -> int:
     """The first period after the likeliest step in a share: `members` of `uses`, by period."""
     (some, of), (later, of_later) = (
         [np.cumsum(each[::way])[:-1][::way] for each in (members, uses)] for way in (1, -1)
@@ -114,5 +114,6 @@ def step(members: np.ndarray, uses: np.ndarray, rising: bool) -> int:
         fit = xlogy(some, before) + xlogy(of - some, 1 - before)
         fit += xlogy(later, after) + xlogy(of_later - later, 1 - after)
     allowed = (of > 0) & (of_later > 0)
-    fit[(after > before) != rising] -= uses.sum()  # A step the wrong way is the last resort.
+    if rising is not None:
+        fit[(after > before) != rising] -= uses.sum()  # A step the wrong way is the last resort.
     return int(np.where(allowed, fit, -np.inf).argmax()) + 1
