@@ -18,8 +18,9 @@ BLOCKS = frozenset(
     "p div h1 h2 h3 h4 h5 h6 li ul ol dl dt dd table tr td th caption blockquote pre hr section "
     "article main header figure figcaption address center details summary body".split()
 )
+# <head> is not among these: where <body> is not written, libxml2 puts HTML5's elements in it.
 _LEFT_OUT = frozenset(
-    "head title script style noscript template nav footer aside button select textarea svg math "
+    "title script style noscript template nav footer aside button select textarea svg math "
     "iframe object rt rp".split()
 )
 _ROLES = re.compile(r"navigation|banner|contentinfo|search|pagebreak|note(ref|s?$)|\btoc\b")
