@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -7,7 +8,9 @@ import browsers
 import pytest
 from hypothesis import settings
 from language import write_periods
+from studies import bank_corpus
 
+import lexshift
 from lexshift.corpus.opening import Opened
 from lexshift.execution.runner import Runner
 from lexshift.settings import TRAIN, Machine, Options
@@ -25,6 +28,21 @@ def session_cache(tmp_path_factory):
 def periods(tmp_path_factory):
     """Two folders of an invented language, in which the words `language.CHANGED` changed."""
     return write_periods(tmp_path_factory.mktemp("periods"))
+
+
+@pytest.fixture(scope="session")
+def bank_index(tmp_path_factory):
+    """A saved index of `bank_corpus`, which lies beside it as banks.csv. No test changes it."""
+    folder = tmp_path_factory.mktemp("banks")
+    bank_corpus().write_csv(folder / "banks.csv")
+    lexshift.index(folder / "banks.csv", split=1900, dim=24, quiet=True).save(folder / "run")
+    return folder / "run"
+
+
+@pytest.fixture
+def banks(bank_index, tmp_path):
+    """A copy of it, to define and code senses in."""
+    return shutil.copytree(bank_index, tmp_path / "run")
 
 
 @pytest.fixture(scope="session")

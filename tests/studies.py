@@ -27,3 +27,30 @@ def dated_corpus():
             text += f" {CHANGED[0]} {HOSTILE}" * (number == 0)
             rows.append((year, ("left", "right")[later], ("north", "south")[number // 20], text))
     return pl.DataFrame(rows, ["year", "wing", "region", "text"], orient="row")
+
+
+BANKS = {"river": 0, "money": 1, "data": 2}  # each sense of `bank`, and its topic
+
+
+def bank_corpus():
+    """`bank` is in every sentence of the topics `BANKS`, but in `data`'s only from 1900."""
+    rows = []
+    for later in (0, 1):
+        for number, document in enumerate(language.documents(later, length=80)):
+            for words in document:
+                if bank_sense(" ".join(words)) in list(BANKS)[: 2 + later]:
+                    words.insert(4, "bank")
+            year, region = 1880 + 20 * later + number % 20, ("north", "south")[number // 20]
+            rows.append((year, region, language.prose(document)))
+    return pl.DataFrame(rows, ["year", "region", "text"], orient="row")
+
+
+def bank_sense(sentence):
+    words = sentence.lower().strip(".").split()
+    own = (name for name, n in BANKS.items() if sum(w in language.TOPICS[n] for w in words) > 3)
+    return next(own, None)
+
+
+def with_truth(uses):
+    sentences = uses.select(pl.concat_str("left", "word", "right")).to_series()
+    return uses.with_columns(truth=pl.Series(map(bank_sense, sentences), dtype=pl.String))

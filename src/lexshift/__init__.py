@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from lexshift.repeating import rerun
     from lexshift.run.answers import Axis, Breadth, Collocates, Regression
     from lexshift.run.explanation import Explanation
+    from lexshift.run.figures import Figure
     from lexshift.run.result import Result, Stability, load
+    from lexshift.run.senses import Senses
     from lexshift.schema import Record
 
 __all__ = [
@@ -20,11 +22,13 @@ __all__ = [
     "Breadth",
     "Collocates",
     "Explanation",
+    "Figure",
     "Inspection",
     "LexshiftError",
     "Record",
     "Regression",
     "Result",
+    "Senses",
     "Stability",
     "WordVectors",
     "compare",
@@ -40,9 +44,11 @@ __all__ = [
 _HOMES = {  # of the names that are not in `api`
     **dict.fromkeys(("Axis", "Breadth", "Collocates", "Regression"), "run.answers"),
     "Explanation": "run.explanation",
+    "Figure": "run.figures",
     "Inspection": "pipeline.inspection",
     "Record": "schema",
     "Result": "run.result",
+    "Senses": "run.senses",
     "Stability": "run.result",
     "WordVectors": "embeddings.word2vec",
     "load": "run.result",

@@ -50,7 +50,7 @@ def rerun(
         "versions": list(_versions(record, result.record)),
         "results": list(_results(earlier.table, result.table)),
     }
-    return replace(result, record={**result.record, "differences": found})
+    return replace(result, record={**result.record, "differences": found}, journal=earlier.journal)
 
 
 def _keywords(earlier: Result, metadata: api.Metadata | None) -> dict[str, Any]:

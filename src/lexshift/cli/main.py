@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import typer
 
 import lexshift
-from lexshift.cli.close_reading import concordance
+from lexshift.cli.close_reading import concordance, senses
 from lexshift.cli.on_corpora import compare, demo, index, inspect, rerun, stability, timeline, train
-from lexshift.cli.on_runs import evaluate, explain, uses
+from lexshift.cli.on_runs import evaluate, explain, figure, uses
 from lexshift.cli.process import clean_up_when_ended, write_any_script
 from lexshift.cli.questions import axis, breadth, collocates, regress
 from lexshift.cli.show import say, show_cache
@@ -64,6 +64,8 @@ for command in (
     index,
     explain,
     concordance,
+    senses,
+    figure,
     collocates,
     axis,
     regress,

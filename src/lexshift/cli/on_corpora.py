@@ -110,9 +110,9 @@ def rerun(
     inputs = *earlier.inputs, *(corpus or ()), metadata, run / "run.json"
     with _reserved(output, earlier.record["command"], overwrite, *inputs):
         result = lexshift.rerun(earlier, corpus or (), metadata, **settings)
-        result.save(output, overwrite)
         if (run / "coding").is_dir() and not (output / "coding").exists():
-            shutil.copytree(run / "coding", output / "coding")
+            shutil.copytree(run / "coding", output / "coding")  # It may hold the user's files too.
+        result.save(output, overwrite)
     if as_json:
         print(json.dumps(result.record["differences"], indent=2))
     else:

@@ -66,6 +66,29 @@ def explain(
         show(Group(*(Group(explanation_parts(each), "") for each in found)))
 
 
+def figure(
+    run: Run,
+    output: Annotated[
+        list[Path],
+        typer.Option(
+            "-o",
+            "--output",
+            help="The picture (.svg, .png, .pdf), table (.csv) or Vega-Lite (.json). Repeatable.",
+        ),
+    ],
+    word: Annotated[str | None, typer.Argument(help="Without one, all words are drawn.")] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="A word's senses, frequency or, in a timeline, path.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write one of the report's figures, or its data, to a file."""
+    found = lexshift.load(run).figure(word, kind)
+    for path in output:
+        found.save(path, overwrite)
+        say(f"Wrote {path}", stderr=True)
+
+
 def uses(
     run: Run,
     words: Annotated[list[str], typer.Argument(help="Words, or phrases in quotation marks.")],

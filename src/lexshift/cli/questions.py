@@ -69,7 +69,7 @@ def collocates(
         block_by=block_by,
     )
     if sentences is None:
-        _give(found, as_json, output, overwrite)
+        give(found, as_json, output, overwrite)
     else:
         _give_sentences(found, sentences, as_json, output, overwrite)
 
@@ -109,7 +109,7 @@ def axis(
         where=where,
         block_by=block_by,
     )
-    _give(found, as_json, output, overwrite)
+    give(found, as_json, output, overwrite)
 
 
 def regress(
@@ -124,7 +124,7 @@ def regress(
 ) -> None:
     """Test whether words' use depends on columns, each with the others held fixed."""
     found = lexshift.load(run).regress(words, on, where=where, block_by=block_by)
-    _give(found, as_json, output, overwrite)
+    give(found, as_json, output, overwrite)
 
 
 def breadth(
@@ -152,10 +152,10 @@ def breadth(
         where=where,
         block_by=block_by,
     )
-    _give(found, as_json, output, overwrite)
+    give(found, as_json, output, overwrite)
 
 
-def _give(found: "Answer", as_json: bool, output: Path | None, overwrite: bool) -> None:
+def give(found: "Answer", as_json: bool, output: Path | None, overwrite: bool) -> None:
     from lexshift.report.answers import answer_parts
 
     if output:

@@ -8,6 +8,7 @@ import polars as pl
 
 from lexshift.report.answers import leading_collocates
 from lexshift.report.charts import Spec, chart, field
+from lexshift.report.sense_shares import share_figure
 
 if TYPE_CHECKING:
     from lexshift.questions.findings import Findings
@@ -17,17 +18,6 @@ _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#4
 _GREY = "#8c96a3"
 _ROW = 20  # pixels
 _MOST_ROWS = 60
-
-
-def drawn(spec: Spec, ending: str) -> bytes:
-    """A figure as the bytes of a .svg, .png or .pdf file."""
-    import vl_convert
-
-    if ending == ".svg":
-        return vl_convert.vegalite_to_svg(spec).encode()
-    if ending == ".png":
-        return vl_convert.vegalite_to_png(spec, scale=3)
-    return vl_convert.vegalite_to_pdf(spec)
 
 
 def _figure(
@@ -169,4 +159,5 @@ FIGURES: dict[str, Callable[["Findings"], Spec]] = {
     "axis": _levels,
     "breadth": _levels,
     "regress": _regression,
+    "senses": share_figure,
 }

@@ -1,24 +1,19 @@
 """The answer to a question, in a terminal and in a notebook. Both show the same tables."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 from rich.console import Group, RenderableType
 
 from lexshift.report.console import plain, table_of
+from lexshift.report.sense_shares import meaning_of_ranges, sense_sheets
+from lexshift.report.sheets import Sheet
 
 if TYPE_CHECKING:
     from lexshift.questions.findings import Findings
 
 _ROWS = 40  # of a table; the rest are in the frames
 _COLLOCATES, _OF_A_GROUP = 12, 5
-
-
-class Sheet(NamedTuple):
-    title: str
-    columns: tuple[str, ...]
-    numbers: tuple[str, ...]  # the columns that are set right
-    rows: list[list[str]]
 
 
 def answer_parts(question: str, found: "Findings") -> Group:
@@ -28,24 +23,26 @@ def answer_parts(question: str, found: "Findings") -> Group:
         for row in sheet.rows:
             table.add_row(*map(plain, row))
         parts += ["", plain(sheet.title, "bold"), table]
-    return Group(*parts, "", *(plain(f"- {note}", "dim") for note in _notes(question, found)))
+    return Group(*parts, "", *(plain(f"- {note}", "dim") for note in notes_on(question, found)))
 
 
 def answer_html(question: str, found: "Findings", figure: dict[str, Any]) -> str:
     from base64 import b64encode
 
-    from lexshift.report.answer_charts import drawn
+    from lexshift.report.charts import drawn
     from lexshift.report.templating import templates
 
     return templates.get_template("answer.html").render(
         found=found,
         sheets=sheets(question, found),
-        notes=_notes(question, found),
+        notes=notes_on(question, found),
         image=b64encode(drawn(figure, ".svg")).decode(),
     )
 
 
-def _notes(question: str, found: "Findings") -> list[str]:
+def notes_on(question: str, found: "Findings") -> list[str]:
+    if question == "senses":
+        return [*found.notes, meaning_of_ranges(found)]
     meaning = {
         "collocates": "A log ratio of 1 is twice as often, for each use of the word. The own ratio "
         "is what is left after the same ratio in other sentences; * marks it where q < 0.05. ~ is "
@@ -63,6 +60,8 @@ def _notes(question: str, found: "Findings") -> list[str]:
 def sheets(question: str, found: "Findings") -> list[Sheet]:
     if question == "collocates":
         every = _collocates(found)
+    elif question == "senses":
+        every = sense_sheets(found)
     elif question == "regress":
         every = [_tests(found), _leanings(found), _sentences(found)]
     else:

@@ -11,8 +11,11 @@ Spec = dict[str, Any]
 SENSES = ("#f0a73a", "#c4531f", "#d9dce0", "#3fa58f", "#4d2158", "#2166ac")
 _PALE = ("#f0a73a", "#d9dce0", "#3fa58f")  # which take dark lettering
 GREY, BLUE, AMBER = "#8c96a3", "#2a7fc1", "#e6a817"
+LOOKS = "filter", "pale", "base"  # keys of a row that say how to draw it, and are no data
 _LETTERED = 0.09  # the least share of a bar that has room for its sense's number
 _LINE_LENGTH = 110  # characters of a note that fit a chart's width
+_MARGIN = 60  # pixels beside a panel, for its axis
+_LEVEL = 40  # letters of an axis's labels that fit side by side, on a phone too
 _ROOMY = 20  # the most bars that have room for figures
 
 
@@ -53,22 +56,47 @@ def chart(
     }
 
 
+def panels(spec: Spec, name: str, values: list[str]) -> Spec:
+    """The chart once for each value of a field, one below another, each with its own scale."""
+    header = {"labelOrient": "top", "labelAnchor": "start", "labelAngle": 0, "labelPadding": 4}
+    header |= {"labelFontSize": 12, "labelFontWeight": 600}
+    inner = {"layer": spec["layer"], "height": spec["height"], "width": spec["width"] - _MARGIN}
+    return {key: spec[key] for key in spec if key not in (*inner, "autosize")} | {
+        "facet": {"row": field(name, None, "nominal", sort=values, header=header)},
+        "spec": inner,
+        "spacing": 14,
+        "resolve": {"scale": {"y": "independent"}},
+    }
+
+
 def credited(spec: Spec, source: str) -> Spec:
     """For a chart that leaves its page, and so must say what it is of."""
     lines = [*spec["title"].get("subtitle", ()), *wrap(source, _LINE_LENGTH)]
     return spec | {"title": spec["title"] | {"subtitle": lines}}
 
 
+def drawn(spec: Spec, ending: str) -> bytes:
+    """A figure as the bytes of a .svg, .png or .pdf file."""
+    import vl_convert
+
+    if ending == ".svg":
+        return vl_convert.vegalite_to_svg(spec).encode()
+    if ending == ".png":
+        return vl_convert.vegalite_to_png(spec, scale=3)
+    return vl_convert.vegalite_to_pdf(spec)
+
+
 def along(names: list[str]) -> Spec:
     """An axis of periods or groups."""
-    axis = {"labelAngle": -50, "labelOverlap": len(names) > 16, "ticks": False}
+    slanted = len(names) * max(map(len, names), default=0) > _LEVEL
+    axis = {"labelAngle": -50 * slanted, "labelOverlap": len(names) > 16, "ticks": False}
     return field("name", None, "ordinal", scale={"domain": names, "type": "band"}, axis=axis)
 
 
-def word_charts(found: dict[str, Any]) -> dict[str, Spec]:
-    """A word's charts over time, by name. Two bins need none."""
+def word_charts(found: dict[str, Any], fewest: int = 3) -> dict[str, Spec]:
+    """A word's charts over time, by name, if it has `fewest` bins. A page needs none for two."""
     history, word = found["timeline"], found["word"]
-    if len(history) < 3:
+    if len(history) < fewest:
         return {}
     names = [row["name"] + " (thin)" * row.get("thin", False) for row in history]
     keys = "per_million", "count", "distance", "distance_low", "distance_high", "noise"
@@ -131,33 +159,35 @@ def _senses(found: dict[str, Any], names: list[str]) -> Spec:
     labels = [", ".join(sense["labels"][:3]) or "mixed" for sense in found["senses"]]
     bars = [
         {"name": name, "shares": row["shares"], "uses": row.get("sampled"), "filter": f"bin={n}"}
+        | {"lows": row.get("lows"), "highs": row.get("highs")}
         for n, (name, row) in enumerate(zip(names, found["timeline"], strict=True))
     ]
-    return share_chart(f"“{found['word']}”: senses over time", labels, bars)
+    return _stacks(f"“{found['word']}”: senses over time", labels, bars)
 
 
-def share_chart(title: str, senses: list[str], bars: list[dict]) -> Spec:
-    """Each bar has a `name`, the senses' `shares` or None, their number of `uses`, and a `filter`.
+def _stacks(title: str, senses: list[str], bars: list[dict]) -> Spec:
+    """Each bar has a `name`, the senses' `shares`, `lows` and `highs` or None, and its `uses`.
 
     Senses are numbered in the bars too, so that nothing rests on colour.
     """
     labels = [f"{number}. {sense}" for number, sense in enumerate(senses, 1)]
     colours, rows = sense_colours(len(senses)), []
     for bar in bars:
-        low = 0.0
+        base = 0.0
         for number, share in enumerate(bar["shares"] or ()):
             rows.append(
                 {"name": bar["name"], "sense": labels[number], "share": share, "uses": bar["uses"]}
-                | {"low": round(low, 3), "number": number + 1, "pale": colours[number] in _PALE}
-                | {"filter": f"{bar['filter']}&sense={number + 1}"}
+                | {"base": round(base, 3), "number": number + 1, "pale": colours[number] in _PALE}
+                | {"filter": f"{bar['filter']}&found_sense={number + 1}"}
+                | {end: bar[f"{end}s"][number] for end in ("low", "high") if bar[f"{end}s"]}
             )
-            low += share
+            base += share
     x, scale = along([bar["name"] for bar in bars]), {"domain": labels, "range": colours}
     axis: Spec = {"axis": {"format": "%", "tickCount": 4}, "scale": {"domain": [0, 1]}}
     segments = {
         "x": x,
-        "y": field("low", "Share of uses", **axis),
-        "y2": {"field": "high"},
+        "y": field("base", "Share of uses", **axis),
+        "y2": {"field": "top"},
         "color": field("sense", None, "nominal", scale=scale, legend={"direction": "vertical"}),
         "tooltip": [
             field("sense", "Sense", "nominal"),
@@ -167,7 +197,7 @@ def share_chart(title: str, senses: list[str], bars: list[dict]) -> Spec:
     }
     layers: list[Spec] = [
         {
-            "transform": [{"calculate": "min(datum.low + datum.share, 1)", "as": "high"}],
+            "transform": [{"calculate": "min(datum.base + datum.share, 1)", "as": "top"}],
             "mark": {"type": "bar", "stroke": "white", "strokeWidth": 0.5},
             "encoding": segments,
         }
@@ -181,7 +211,7 @@ def share_chart(title: str, senses: list[str], bars: list[dict]) -> Spec:
     numbers = {
         "transform": [
             {"filter": f"datum.share >= {_LETTERED}"},
-            {"calculate": "datum.low + datum.share / 2", "as": "middle"},
+            {"calculate": "datum.base + datum.share / 2", "as": "middle"},
         ],
         "mark": {"type": "text", "fontSize": 10, "color": ink, "aria": False},
         "encoding": {"x": x, "y": field("middle", "Share of uses"), "text": {"field": "number"}},

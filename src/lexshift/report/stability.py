@@ -3,9 +3,8 @@
 from pathlib import Path
 
 import polars as pl
-import vl_convert
 
-from lexshift.report.charts import chart, field
+from lexshift.report.charts import chart, drawn, field
 
 
 def draw_stability(table: pl.DataFrame, folder: Path) -> None:
@@ -20,5 +19,5 @@ def draw_stability(table: pl.DataFrame, folder: Path) -> None:
         [{"mark": {"type": "line", "point": True, "strokeWidth": 1.2}, "encoding": encoding}],
         height=380,
     )
-    (folder / "stability.svg").write_text(vl_convert.vegalite_to_svg(spec), "utf-8")
-    (folder / "stability.png").write_bytes(vl_convert.vegalite_to_png(spec, scale=2))
+    for ending in (".svg", ".png"):
+        (folder / f"stability{ending}").write_bytes(drawn(spec, ending))

@@ -2,21 +2,18 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
-from lexshift.errors import LexshiftError
 from lexshift.io.guard import Inputs
-from lexshift.io.output import staged_file, write_spreadsheet
+from lexshift.report.charts import credited
+from lexshift.run.figures import Figure
 from lexshift.usages.quoting import lines
 
 if TYPE_CHECKING:
     from lexshift.questions.cooccurrence import Company
     from lexshift.questions.findings import Findings
-
-_FORMATS = ".csv", ".svg", ".png", ".pdf"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -26,6 +23,7 @@ class Answer:
     question: ClassVar[str]
     findings: "Findings"
     inputs: Inputs  # files that `save` may not replace
+    source: str  # the corpus, as a figure credits it
 
     @property
     def table(self) -> pl.DataFrame:
@@ -48,7 +46,7 @@ class Answer:
         """A Vega-Lite specification, with its data."""
         from lexshift.report.answer_charts import FIGURES
 
-        return FIGURES[self.question](self.findings)
+        return credited(FIGURES[self.question](self.findings), self.source)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -58,14 +56,7 @@ class Answer:
 
     def save(self, path: str | os.PathLike, overwrite: bool = False) -> None:
         """Write `table` to a .csv file, or the figure to a .svg, .png or .pdf file."""
-        from lexshift.report.answer_charts import drawn
-
-        ending = checked_ending(path)
-        with staged_file(path, overwrite, self.inputs) as draft:
-            if ending == ".csv":
-                write_spreadsheet(self._flat(), draft)
-            else:
-                draft.write_bytes(drawn(self.figure(), ending))
+        Figure(self.figure(), self._flat(), self.inputs).save(path, overwrite)
 
     def _flat(self) -> pl.DataFrame:
         return self.table
@@ -83,15 +74,6 @@ class Answer:
         from lexshift.report.answers import answer_html
 
         return answer_html(self.question, self.findings, self.figure())
-
-
-def checked_ending(path: str | os.PathLike) -> str:
-    if (ending := Path(path).suffix.lower()) not in _FORMATS:
-        raise LexshiftError(
-            f"Cannot tell what to write to {path}. End its name in .csv for the table, or in .svg, "
-            ".png or .pdf for the figure."
-        )
-    return ending
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -39,7 +39,7 @@ class Asking:
         from lexshift.questions.collocates import collocates
 
         found, company = collocates(self._source, self._select(cuts), word, window)
-        return Collocates(found, self.inputs, company, self.periods)
+        return Collocates(found, self.inputs, self.source, company, self.periods)
 
     def axis(
         self: Any,
@@ -69,7 +69,11 @@ class Asking:
         controls = read_terms(
             selection, control, "--control", self.record["settings"]["date_order"]
         )
-        return Axis(axis(source, selection, _each(words), poles, controls), [*self.inputs, lexicon])
+        return Axis(
+            axis(source, selection, _each(words), poles, controls),
+            [*self.inputs, lexicon],
+            self.source,
+        )
 
     def regress(
         self: Any,
@@ -88,13 +92,17 @@ class Asking:
 
         selection = self._select({"where": where, "block_by": block_by})
         terms = read_terms(selection, on, "--on", self.record["settings"]["date_order"])
-        return Regression(regress(self._source, selection, _each(words), terms), self.inputs)
+        return Regression(
+            regress(self._source, selection, _each(words), terms), self.inputs, self.source
+        )
 
     def breadth(self: Any, words: Words, **cuts: Unpack[Cuts]) -> Breadth:
         """Whether words' uses grew more or less varied, whatever their frequency."""
         from lexshift.questions.breadth import breadth
 
-        return Breadth(breadth(self._source, self._select(cuts), _each(words)), self.inputs)
+        return Breadth(
+            breadth(self._source, self._select(cuts), _each(words)), self.inputs, self.source
+        )
 
     def _select(self: Any, cuts: Cuts) -> "Selection":
         from lexshift.corpus.design.selection import select

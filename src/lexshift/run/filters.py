@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypedDict
 
 import numpy as np
+import polars as pl
 
 from lexshift.corpus.documents import BIN, PERIOD, YEAR
 from lexshift.errors import LexshiftError
 from lexshift.notes import some
-from lexshift.usages.concordance import WINDOW, Order, beside, ordered
+from lexshift.usages.concordance import WINDOW, Order, beside, ordered, queue
 from lexshift.usages.query import Query
-from lexshift.usages.uses import Uses
+from lexshift.usages.quoting import lines
+from lexshift.usages.uses import Uses, counted_uses
 
 if TYPE_CHECKING:
+    from lexshift.coding.own_senses import OwnSenses
     from lexshift.run.result import Result
 
 _YEARS = re.compile(r"(-?\d{1,6})(?:\s*(?:-|–|to)\s*(-?\d{1,6}))?")
@@ -25,6 +28,9 @@ class Filters(TypedDict, total=False):
     period: str | None  # one of the run's, a bar of its charts, or years as in "1950-1959"
     near: Texts  # words or phrases that must all be beside it
     window: int  # words on each side that count as beside it
+    sense: str | int | None  # its name or its number, as `senses` lists it
+    found_sense: int | None  # its number in `explain`, whatever senses you have defined
+    sample: int | None  # so many to code: at random, from each period in turn
     sort: Order
 
 
@@ -35,12 +41,46 @@ def narrowed(
     period: str | None = None,
     near: Texts = None,
     window: int = WINDOW,
+    sense: str | int | None = None,
+    found_sense: int | None = None,
+    sample: int | None = None,
     sort: str = "corpus",
 ) -> Uses:
     """The keywords are `Filters`."""
+    if sample is not None:
+        if where or period or near or sense or found_sense or sample < 1:
+            raise LexshiftError(
+                "--sample takes a number from 1 up and no filter, since a sample that corrects "
+                "shares must be of all the uses."
+            )
+        uses = counted_uses(uses.index, uses.query)
+        uses = uses[queue(uses)[:sample]]
     if where or period:
         uses = uses[chosen_documents(run, where, period)[uses.documents]]
-    return ordered(uses[_near_all(uses, near, window)], sort)
+    uses = uses[_near_all(uses, near, window)]
+    if sense is not None:
+        own = _own_senses(run, uses)
+        uses = uses[own.of(uses)[0] == own.number(sense)]
+    if found_sense is not None:
+        own = _own_senses(run, uses)
+        if not 0 < found_sense <= (count := len(own.found.inventory.senses)):
+            raise LexshiftError(f"--found-sense is {found_sense}. Give a number from 1 to {count}.")
+        uses = uses[own.of(uses)[1] == found_sense - 1]
+    return ordered(uses, sort)
+
+
+def concordance_lines(run: "Result", uses: Uses, senses: bool, to_code: bool) -> pl.DataFrame:
+    """With a column `sense` that the model has filled in, or that is left for a coder."""
+    found = lines(uses, run.periods)
+    if senses:
+        own = _own_senses(run, uses)
+        return found.with_columns(sense=pl.Series([None, *own.names]).gather(own.of(uses)[0] + 1))
+    return found.with_columns(sense=pl.lit(None, pl.String)) if to_code else found
+
+
+def _own_senses(run: "Result", uses: Uses) -> "OwnSenses":
+    book = run.codebook(uses.query.word)
+    return book.own(book.work())
 
 
 def chosen_documents(run: "Result", where: Texts, period: str | None) -> np.ndarray:

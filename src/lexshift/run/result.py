@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from lexshift.coding.journal import Journal
 from lexshift.corpus.index import Index
 from lexshift.errors import LexshiftError
 from lexshift.explain.lookup import listed_word, unknown_word, unlisted_row
@@ -21,6 +22,7 @@ from lexshift.run.close_reading import CloseReading
 from lexshift.run.durel import write_usages
 from lexshift.run.evaluation import Gold, evaluate
 from lexshift.run.explanation import Explanation
+from lexshift.run.figures import Figure, figure_of
 from lexshift.run.folder import (
     FILES,
     read_run,
@@ -78,6 +80,14 @@ class Result(_Outcome, CloseReading, Asking):
     """
 
     parts: Mapping[str, Any]  # as `lexshift.schema` describes them
+    journal: Journal | None = None  # of the senses and codes that people made, which `save` copies
+
+    @property
+    def source(self) -> str:
+        """The corpus with its years and sizes, in one line."""
+        from lexshift.report.compared import source
+
+        return source(self.record)
 
     @property
     def periods(self) -> list[str]:
@@ -175,6 +185,12 @@ class Result(_Outcome, CloseReading, Asking):
             write_respellings(self.record, draft)
             write_parts({**self.parts, "table": self.table}, self.record, draft)
             write_record(self.record, draft)
+        if self.journal:
+            Journal.of_run(folder).take_from(self.journal)
+
+    def figure(self, word: str | None = None, kind: str | None = None) -> Figure:
+        """The chart of all words, or a word's `senses`, `frequency` or, in a timeline, `path`."""
+        return figure_of(self, word, kind)
 
     def write_report(
         self, path: str | os.PathLike, words: Sequence[str] = (), overwrite: bool = False
@@ -271,4 +287,4 @@ class Stability(_Outcome):
 def load(folder: str | os.PathLike) -> Result:
     """Open a saved run."""
     record, parts = read_run(folder)
-    return Result(parts["table"], record, parts)
+    return Result(parts["table"], record, parts, Journal.of_run(folder))

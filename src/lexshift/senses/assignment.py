@@ -44,6 +44,7 @@ class SenseModel:
 
     def __init__(self, index: Index, parts: Mapping[str, Any], periods: int) -> None:
         self._index, self._parts, self._periods = index, parts, periods
+        self.contextual = "embeddings" in parts  # Only the uses that the run embedded have vectors.
 
     def of(self, query: Query) -> WordSenses | None:
         """None if the run has no use of it, or cannot give its uses vectors."""

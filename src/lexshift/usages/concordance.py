@@ -74,3 +74,14 @@ def draws(uses: Uses) -> np.ndarray:
     for multiplier in (0xBF58476D1CE4E5B9, 0x94D049BB133111EB):  # SplitMix64's
         key = (key ^ (key >> np.uint64(30))) * np.uint64(multiplier)
     return key ^ (key >> np.uint64(31))
+
+
+def queue(uses: Uses) -> np.ndarray:
+    """Places in `uses`: one from each period in turn, at random. Any start of it is a fair sample.
+
+    It is the same for every coder, and in every run of the same design.
+    """
+    periods, numbers = uses.rows["period"], draws(uses)
+    order, turns = np.lexsort((numbers, periods)), np.empty(len(uses), int)
+    turns[order] = np.arange(len(uses)) - np.searchsorted(periods[order], periods[order])
+    return np.lexsort((numbers, turns))  # The order within a round does not betray the period.

@@ -47,7 +47,7 @@ def describe_documents(documents: pl.DataFrame, design: Design) -> pl.DataFrame:
     if design.name_pattern:
         documents = documents.with_columns(_from_pattern(documents[FILE], design.name_pattern))
     if design.metadata is not None:
-        documents = _joined(documents, *_metadata_table(design.metadata))
+        documents = _joined(documents, *given_table(design.metadata, "The metadata"))
     cells = pl.col(user_columns(documents)).str.strip_chars().replace("", None)
     documents = documents.with_columns(cells)
     return documents.select(c for c in documents if c.name.startswith("@") or c.is_not_null().any())
@@ -66,16 +66,17 @@ def _from_pattern(files: pl.Series, pattern: str) -> pl.DataFrame:
     return groups.struct.unnest().rename(column_name)
 
 
-def _metadata_table(metadata: Any) -> tuple[pl.DataFrame, str]:
+def given_table(given: Any, what: str) -> tuple[pl.DataFrame, str]:
+    """A file or a data frame, as text, and what an error should call it."""
     from lexshift.io.formats import read_table  # It imports Numba, which a saved run can spare.
 
-    if not isinstance(metadata, str | os.PathLike):
-        return pl.concat(objects.frames(metadata, "The metadata"), how="diagonal"), "The metadata"
+    if not isinstance(given, str | os.PathLike):
+        return pl.concat(objects.frames(given, what), how="diagonal"), what
     tables = []
-    for file in Listing(metadata).files(lambda share: None):
+    for file in Listing(given).files(lambda share: None):
         with reading(file.label):
             tables.append(read_table(file))
-    return whole(tables), str(metadata)
+    return whole(tables), str(given)
 
 
 def _joined(documents: pl.DataFrame, table: pl.DataFrame, label: str) -> pl.DataFrame:

@@ -19,6 +19,8 @@ function embed(spec, place, ink, renderer = "svg") {
   return vegaEmbed(place, spec, { config, actions: false, renderer });
 }
 
+// Panels do not fit themselves, so they leave room for their axis.
+const sized = (spec, width) => (spec.facet ? { ...spec, spec: { ...spec.spec, width: width - 70 } } : { ...spec, width });
 const drawn = new Map();
 
 async function draw() {
@@ -30,7 +32,7 @@ async function draw() {
     if (!figure.clientWidth || drawn.get(figure)?.look === look) continue;
     drawn.get(figure)?.chart.then((old) => old.finalize());
     const { title, ...spec } = JSON.parse(figure.dataset.spec);
-    const fitted = { ...spec, width: figure.clientWidth, background: "transparent" };
+    const fitted = { ...sized(spec, figure.clientWidth), background: "transparent" };
     const renderer = spec.data?.values?.length > MANY ? "canvas" : "svg";
     const chart = embed(fitted, figure.querySelector(".chart"), getComputedStyle(figure).color, renderer);
     drawn.set(figure, { look, chart });
@@ -47,7 +49,7 @@ async function download(figure, format) {
   const spec = JSON.parse(figure.dataset.spec);
   const source = document.body.dataset.source.match(/\S.{0,109}(?=\s|$)|\S+/gu);
   const title = { ...spec.title, subtitle: [spec.title.subtitle ?? [], source].flat() };
-  const chart = await embed({ ...spec, title, width: 720, background: "white" }, element("div"), "#1d2126");
+  const chart = await embed({ ...sized(spec, 720), title, background: "white" }, element("div"), "#1d2126");
   const href = await chart.view.toImageURL(format, format === "png" ? 3 : 1);
   element("a", { href, download: `${figure.dataset.name}.${format}` }).click();
   chart.finalize();

@@ -1,0 +1,1 @@
+"""A researcher's own senses of a word, and the uses that people have coded."""
