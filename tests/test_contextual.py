@@ -110,7 +110,7 @@ def test_target_vectors_are_those_of_plain_transformers():
         ).hidden_states[4]
     theirs = layer[0, 2 : 2 + len(tokenizer.tokenize("unfathomable"))].mean(0, keepdim=True)
     assert cdist(vectors[:1], theirs, "cosine")[0, 0] < 1e-3
-    ids, place = ours.inputs(quotes[2])
+    ids, place = ours.inputs(quotes)[2]
     assert len(ids) == 128 and tokenizer.decode(ids[place]) == "bank" and 60 < place.start < 68
 
 

@@ -3,10 +3,12 @@
 import json
 import os
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,9 @@ from lexshift.usages.backend import backend
 Quote = tuple[str, str, str]  # the text before, the word, the text after
 REACH = 16  # words on each side that a model is shown
 _DEPTH = 2 / 3  # of a model's layers; the upper ones serve its training task more than meaning
-_WINDOW, _BATCH = 128, 32  # sub-words in a use, and uses in a batch
+_WINDOW = 128  # sub-words in a use
+# Uses in a batch. A CPU pays for padding, and a GPU for each batch, however small.
+_BATCH = {"cpu": 32, "mps": 64, "cuda": 256}
 _MARKS = ("<t>", "</t>")
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -116,58 +120,64 @@ class Encoder:
         finally:
             transformers.logging.set_verbosity(level)
         self._window = min(self._model.max_seq_length or _WINDOW, _WINDOW)
-
-    def inputs(self, quote: Quote) -> tuple[list[int], slice]:
-        """A use's sub-words, cut to the window around the word, and where the word is."""
-        tokenizer = self._tokenizer
-        if self._marked:  # XL-LEXEME tokenises each part on its own.
-            parts = quote[0], _MARKS[0], quote[1], _MARKS[1], quote[2]
-            left, *middle, right = tokenizer(list(parts), add_special_tokens=False)["input_ids"]
-            word = [piece for part in middle for piece in part]
-        else:
-            found = tokenizer(
-                "".join(quote), add_special_tokens=False, return_offsets_mapping=True, verbose=False
-            )
-            ids, spans = found["input_ids"], found["offset_mapping"]
-            start = sum(end <= len(quote[0]) for _, end in spans)
-            stop = sum(begin < len(quote[0]) + len(quote[1]) for begin, _ in spans)
-            left, word, right = ids[:start], ids[start:stop], ids[stop:]
-        before, after = (
+        self._batch, tokenizer = _BATCH[on.device], self._tokenizer
+        self._ends = [
             [] if n is None else [n] for n in (tokenizer.cls_token_id, tokenizer.sep_token_id)
-        )
-        word = word[: self._window // 2]
+        ]
+
+    def inputs(self, quotes: Sequence[Quote]) -> list[tuple[list[int], slice]]:
+        """Each use's sub-words, cut to the window around the word, and where the word is."""
+        split = partial(self._tokenizer, add_special_tokens=False, verbose=False)
+        if self._marked:  # XL-LEXEME tokenises each part on its own.
+            opening, closing = split(list(_MARKS))["input_ids"]
+            parts = (split(list(texts))["input_ids"] for texts in zip(*quotes, strict=True))
+            return [
+                self._windowed(left, opening + word + closing, right)
+                for left, word, right in zip(*parts, strict=True)
+            ]
+        found, inputs = split(["".join(each) for each in quotes], return_offsets_mapping=True), []
+        for quote, ids, spans in zip(
+            quotes, found["input_ids"], found["offset_mapping"], strict=True
+        ):
+            start = bisect_right(spans, len(quote[0]), key=itemgetter(1))
+            stop = bisect_left(spans, len(quote[0]) + len(quote[1]), key=itemgetter(0))
+            inputs.append(self._windowed(ids[:start], ids[start:stop], ids[stop:]))
+        return inputs
+
+    def _windowed(
+        self, left: list[int], word: list[int], right: list[int]
+    ) -> tuple[list[int], slice]:
+        (before, after), word = self._ends, word[: self._window // 2]
         room = self._window - len(before + word + after)
         left = before + left[max(len(left) - max(room // 2, room - len(right)), 0) :]
         right = right[: room + len(before) - len(left)] + after
         return left + word + right, slice(len(left), len(left) + len(word))
 
     def embed(self, quotes: Sequence[Quote], tick: Callable[[float], None]) -> np.ndarray:
+        inputs, rows = self.inputs(quotes), []
+        order = np.argsort([len(ids) for ids, _ in inputs], kind="stable")
+        for batch in np.array_split(order, -(-len(order) // self._batch)):
+            rows.append(self._vectors([inputs[use] for use in batch]))
+            tick(len(batch) / len(order))
+        return np.concatenate(rows)[np.argsort(order)]
+
+    def _vectors(self, batch: Sequence[tuple[list[int], slice]]) -> np.ndarray:
+        """Pooled on the device, from which every sub-word's vector would be slow to fetch."""
         import torch
 
-        inputs, rows = [self.inputs(quote) for quote in quotes], []
-        order = np.argsort([len(ids) for ids, _ in inputs], kind="stable")
-        for batch in np.array_split(order, -(-len(order) // _BATCH)):
-            ids = np.full(
-                (len(batch), len(inputs[batch[-1]][0])), self._tokenizer.pad_token_id or 0
-            )
-            filled, word = np.zeros(ids.shape, np.int64), np.zeros(ids.shape, np.float32)
-            for row, (its, place) in enumerate(inputs[use] for use in batch):
-                ids[row, : len(its)], filled[row, : len(its)], word[row, place] = its, 1, 1
-            given = {"input_ids": ids, "attention_mask": filled}
-            with torch.inference_mode():
-                out = self._model(
-                    {k: torch.from_numpy(v).to(self._model.device) for k, v in given.items()}
-                )
-            vectors = (
-                out["sentence_embedding" if self._marked else "token_embeddings"]
-                .float()
+        shape = len(batch), max(len(ids) for ids, _ in batch)
+        padded = np.full(shape, self._tokenizer.pad_token_id or 0, np.int64)
+        filled, word = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+        for row, (ids, place) in enumerate(batch):
+            padded[row, : len(ids)], filled[row, : len(ids)], word[row, place] = ids, 1, 1
+        word /= np.maximum(word.sum(axis=1, keepdims=True), 1)
+        there = partial(torch.as_tensor, device=self._model.device)
+        with torch.inference_mode():
+            out = self._model({"input_ids": there(padded), "attention_mask": there(filled)})
+            if self._marked:
+                return out["sentence_embedding"].float().cpu().numpy()
+            return (
+                torch.einsum("ut,utk->uk", there(word), out["token_embeddings"].float())
                 .cpu()
                 .numpy()
             )
-            if not self._marked:
-                vectors = np.einsum(
-                    "ut,utk->uk", word / np.maximum(word.sum(1, keepdims=True), 1), vectors
-                )
-            rows.append(vectors)
-            tick(len(batch) / len(order))
-        return np.concatenate(rows)[np.argsort(order)]
