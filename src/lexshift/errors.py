@@ -25,6 +25,10 @@ class NotText(LexshiftError):
     """A file with no text for a corpus. Among other files it is skipped, and reported."""
 
 
+class WorkFailed(LexshiftError):
+    """The cache or the workers failed, through no fault of the text or the settings."""
+
+
 def _as_keyword(found: re.Match) -> str:
     from lexshift.settings import ALL_FIELDS
 

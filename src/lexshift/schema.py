@@ -87,6 +87,21 @@ class RespellingFacts(TypedDict):
     repunctuated: list[str]  # words that differ only in where their sentences end
 
 
+class Check(TypedDict):
+    """One variation of a run, under which its changed words were judged again."""
+
+    kind: Literal["seed", "cut", "sources"]
+    name: str  # as in the table's `failed_checks`
+    survivors: NotRequired[int]
+
+
+class Robustness(TypedDict):
+    findings: int  # the changed words
+    survivors: int  # of every check
+    checks: list[Check]
+    sources: list[str]  # the columns whose values were sources, beside the witnesses
+
+
 class Choices(TypedDict, total=False):
     """What a run found in its corpus, and allowed for, without being asked."""
 
@@ -111,6 +126,7 @@ class Record(Choices):
     index: IndexPlace
     notes: list[str]
     headlines: list[str]  # those of the notes that open the report
+    robustness: NotRequired[Robustness]  # with --robustness
     differences: NotRequired[Differences]  # in a run that `rerun` made
 
 

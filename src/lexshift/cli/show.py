@@ -67,6 +67,8 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
     """The columns that fit a terminal."""
     import polars as pl
 
+    from lexshift.report.robustness import shown_robustness
+
     def digits(name: str) -> pl.Expr:
         return pl.col(name).map_elements("{:.2f}".format, pl.String)
 
@@ -83,6 +85,8 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
         columns["95%"] = digits("distance_low") + "-" + digits("distance_high")
     if "distance_low" in rows:
         columns["q"] = pl.col("q_value")
+    if "robust" in rows:
+        columns["checks"] = shown_robustness()
     if "earlier_verdict" in rows:
         columns["earlier"] = pl.col("earlier_verdict")
     if "rank_sd" in rows:

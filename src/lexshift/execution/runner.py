@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
-from lexshift.errors import LexshiftError
+from lexshift.errors import WorkFailed
 from lexshift.execution.blas import one_thread
 from lexshift.execution.cache import Cache, cache_folder, size_of
 from lexshift.execution.cluster import connect
@@ -177,7 +177,7 @@ class Runner:
             if isinstance(error, BrokenExecutor) or type(error).__module__.startswith(
                 "distributed"
             ):
-                raise LexshiftError(
+                raise WorkFailed(
                     f"The workers failed ({type(error).__name__}). Give them more memory or time. "
                     "The same command goes on from the jobs that finished."
                 ) from None
@@ -186,8 +186,8 @@ class Runner:
             raise
 
     @staticmethod
-    def _unwritable(folder: Path, error: OSError) -> LexshiftError:
-        return LexshiftError(
+    def _unwritable(folder: Path, error: OSError) -> WorkFailed:
+        return WorkFailed(
             f"Cannot write to the cache, {folder}: {error.strerror or error}. Free space, or give "
             "--cache another folder. The same command goes on from the jobs that finished."
         )

@@ -36,6 +36,8 @@ def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
                 others.filter(fold >= STRIKING).sort(-fold, "word").with_columns(when=None)
             )
     found = _sense_lists(table) | found
+    for kind in ("robust", "fragile") if "robust" in table else ():
+        found[kind] = table.filter(robust=kind == "robust").with_columns(when=None)
     return {kind: rows for kind, rows in found.items() if len(rows)}
 
 
@@ -74,6 +76,8 @@ def titled_lists(table: pl.DataFrame, record: Record) -> list[tuple[str, int, li
         "passing": ("Words that came and went", "In some groups only"),
         "rose": ("Far more frequent", f"Far more frequent in {new}"),
         "fell": ("Far less frequent", f"Far more frequent in {old}"),
+        "robust": ("Changes that survive every check", "Differences that survive every check"),
+        "fragile": ("Fragile changes", "Fragile differences"),
     }
     grouped = bool(record["settings"]["by"])
     return [

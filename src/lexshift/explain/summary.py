@@ -75,6 +75,10 @@ def opening(found: dict[str, Any]) -> list[str]:
     if caveat := row.get("caveat"):
         return [f"“{found['word']}” cannot be judged.", caveat]
     parts = [f"“{found['word']}” {verdict}."]
+    if failed := row.get("failed_checks"):
+        parts.append(f"That is fragile, and does not hold in these checks: {failed}.")
+    elif row.get("robust"):
+        parts.append("That survives every check.")
     ends = (("comes into use in", first), ("is last in use in", last))
     ratio = row.get("frequency_ratio") or 1
     if lifetime := ", and ".join(f"{verb} {period}" for verb, period in ends if period):

@@ -33,6 +33,7 @@ from lexshift.notes import some
 from lexshift.pipeline.agreement import beside, earlier_table
 from lexshift.pipeline.gathering import catalogue_parts, finish, model_parts, replicates_for
 from lexshift.pipeline.provenance import describe_text, describe_vectors, digest
+from lexshift.pipeline.robustness import checked
 from lexshift.pipeline.run_tables import neighbour_table, word_table
 from lexshift.run.indexes import adopt_index
 from lexshift.run.result import Result
@@ -94,7 +95,7 @@ def compare_periods(
     study.index = Index(parts, old.store.tokenization)
     findings = METHODS[options[Judging].method](study)
     record["method"], record["notes"] = findings.details, periods.notes + findings.notes
-    table = full_table(study, findings.table, rows)
+    table = checked(full_table(study, findings.table, rows), periods, record, options, runner)
     if earlier is not None:
         table, agreement = beside(table, earlier)
         record["notes"].append(agreement)
@@ -133,6 +134,7 @@ def follow_periods(
     table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
     table = across_cuts(table, periods, options)
     parts |= model_parts(periods, replicates, findings.metric, runner)
+    table = checked(table, periods, record, options, runner)
     cuts = table.select("id", "cut").drop_nulls()
     return finish(
         table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts, "senses": findings.senses}

@@ -61,4 +61,5 @@ def figures(row: dict[str, Any], found: dict[str, Any] | None = None) -> str:
         parts.append(f"{row['count_old']:,} and {row['count_new']:,} uses")
     elif row["count_new"] is not None:
         parts.append(f"{row['count_new']:,} uses")
+    parts += ["fragile"] * (row.get("robust") is False)
     return " · ".join(parts + ["likely a name"] * bool(row["likely_name"]))

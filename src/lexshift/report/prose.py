@@ -5,6 +5,7 @@ import polars as pl
 from lexshift.explain.summary import span
 from lexshift.methods.verdicts import Rules
 from lexshift.report.design_prose import design_sentences
+from lexshift.report.robustness import robustness_paragraph
 from lexshift.schema import Record
 
 _PAPER = "the UWB system for DIACR-Ita"
@@ -66,7 +67,7 @@ def methods(record: Record) -> str:
     describe = {"calibrated": _calibrated, "contextual": _contextual}.get(
         settings["method"], _papers
     )
-    return f"{opening} {describe(record)}"
+    return f"{opening} {describe(record)}{robustness_paragraph(record)}"
 
 
 def _calibrated(record: Record) -> str:

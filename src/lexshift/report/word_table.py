@@ -8,11 +8,13 @@ import polars as pl
 from lexshift.explain.highlights import lists, titled_lists
 from lexshift.explain.summary import span
 from lexshift.report.phrasing import DIGITS, SMALLEST_Q
+from lexshift.report.robustness import shown_robustness
 from lexshift.schema import Record
 
 COLUMNS = {
     "word": "Word",
     "verdict": "Verdict",
+    "robust": "Checks",
     "change_point": "Turn",
     "first_period": "Came in",
     "last_period": "Last in use",
@@ -42,6 +44,7 @@ def word_table(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) ->
     if record["settings"].get("block_by") and "witnesses" in titles:
         titles["witnesses"] = "Blocks"
     shown = table.with_columns(shown_verdict()) if "count_old" in titles else table
+    shown = shown.with_columns(shown_robustness()) if "robust" in titles else shown
     cells = [_rounded(shown[name]) for name in titles]
     timed = record["command"] == "timeline" and len(names) > 2
     listed = lists(table) if "verdict" in table else {}
@@ -117,6 +120,11 @@ def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
         "frequency_ratio": (
             "Rate",
             "How many times as frequent it is. This is no part of the score.",
+        ),
+        "robust": (
+            "Checks",
+            "Robust if the word gets its verdict again in every check, and otherwise fragile. Its "
+            "page says which checks it fails.",
         ),
         "change_point": (
             "Turn",

@@ -66,6 +66,12 @@ class Judging(Settings):
         within=(0.0, 1.0),
         methods=_TESTED,
     )
+    robustness: bool = setting(
+        False,
+        "Judge the changed words again under other seeds, at nearby cuts and without their largest "
+        "sources, and mark those that do not survive.",
+        methods=_TESTED,
+    )
     hide_names: bool = setting(False, "Without targets, leave likely names out of the table.")
     min_uses: int = setting(
         20, "Without targets, the fewest uses in each period to be listed.", within=(1, 10**9)
@@ -83,6 +89,7 @@ class JudgingKeywords(TypedDict, total=False):
 
     false_discoveries: float
     stable_below: float
+    robustness: bool
     hide_names: bool
     min_uses: int
     threshold: float | None

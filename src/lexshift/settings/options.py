@@ -85,6 +85,9 @@ class Options:
         assert isinstance(chosen, group)
         return chosen
 
+    def having(self, **changes: Any) -> "Options":
+        return Options(self.by_keyword() | vars(self[Machine]) | changes, *self._groups)
+
     def by_keyword(self) -> dict[str, Any]:
         """The settings that bear on a result."""
         groups = (chosen for group, chosen in self._groups.items() if group is not Machine)

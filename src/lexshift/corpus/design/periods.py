@@ -84,14 +84,27 @@ def find_periods(store: Store, corpora: Sequence[str], design: Design) -> Period
     return found
 
 
-def _gather_witnesses(found: Periods, store: Store, design: Design) -> None:
-    """Make the periods' texts, with a group for each witness."""
-    witnesses = find_witnesses(store, found.documents, design)
-    found.documents = found.documents.with_columns(witnesses.labels.alias(BLOCK))
+def recut(periods: Periods, numbers: np.ndarray, design: Design) -> Periods:
+    """The same documents and witnesses in other periods. A negative number leaves one out."""
+    documents = periods.documents.with_columns(pl.Series(PERIOD, numbers)).filter(numbers >= 0)
+    found = Periods(documents, periods.names)
+    _gather_texts(found, periods.texts[0].store)
+    _match_strata(found, design)
+    return found
+
+
+def _gather_texts(found: Periods, store: Store) -> None:
     for number in range(len(found.names)):
         rows = found.documents.filter(pl.col(PERIOD) == number)
         alone = -pl.int_range(len(rows), eager=True)  # for documents without a label
         found.texts.append(Subcorpus.of(store, rows, rows[BLOCK].fill_null(alone)))
+
+
+def _gather_witnesses(found: Periods, store: Store, design: Design) -> None:
+    """Make the periods' texts, with a group for each witness."""
+    witnesses = find_witnesses(store, found.documents, design)
+    found.documents = found.documents.with_columns(witnesses.labels.alias(BLOCK))
+    _gather_texts(found, store)
     found.facts["witnesses"] = witnesses.record()
     found.notes += witnesses.notes()
     if witnesses.how == "documents" and not design.block_by:

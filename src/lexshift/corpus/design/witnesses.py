@@ -32,7 +32,7 @@ _LIFT = 1.1
 # speeches of one session of the UN have 1.2.
 _LIFT_OF_DATES = 1.35
 _NESTED = 1 / 3  # on a scale from periods dealt at random (0) to each value in one period (1)
-_FEWEST_OF_WHOLES, _FEWEST_OF_FRAGMENTS = 5, 3  # values in a period; fewer are kinds, not sources
+FEWEST_OF_WHOLES, _FEWEST_OF_FRAGMENTS = 5, 3  # values in a period; fewer are kinds, not sources
 _MANY = 20  # values; more than a column of genres has
 
 
@@ -65,11 +65,11 @@ def find_witnesses(store: Store, documents: pl.DataFrame, design: Design) -> Wit
         if design.block_by.lower() == NO_COLUMN and NO_COLUMN not in documents:
             return alone
         cells = column(documents, design.block_by, "--block-by")
-        return Witnesses(_numbered(cells), "given", cells.name)
+        return Witnesses(numbered(cells), "given", cells.name)
     fragments = np.median(documents[WORDS].to_numpy()) < _FRAGMENT
     found = alone
     if name := _Columns(store, documents, bool(fragments)).best():
-        found = Witnesses(_numbered(documents[name]), "column", name)
+        found = Witnesses(numbered(documents[name]), "column", name)
     # The order of rows is the corpus's own, but that of files follows only from their names.
     in_rows = 2 * documents[FILE].n_unique() < len(documents)
     pieces = fragments or documents[WHOLE].all()
@@ -79,8 +79,17 @@ def find_witnesses(store: Store, documents: pl.DataFrame, design: Design) -> Wit
     return found
 
 
-def _numbered(cells: pl.Series) -> pl.Series:
+def numbered(cells: pl.Series) -> pl.Series:
     return comparable(cells).rank("dense").cast(pl.Int64)
+
+
+def is_date(labels: pl.Series, documents: pl.DataFrame) -> bool:
+    """Whether a column is the date, the year or the decade under another name."""
+    years = documents[YEAR]
+    return any(
+        labels.n_unique() == dates.n_unique() == pl.DataFrame([labels, dates]).n_unique()
+        for dates in (documents[DATE], years, years // 10)
+    )
 
 
 def _are_pages(labels: pl.Series, documents: pl.DataFrame) -> bool:
@@ -104,14 +113,14 @@ class _Columns:
         values = {
             name: cells
             for name in user_columns(self._documents)
-            if self._could_be_sources(cells := _numbered(self._documents[name]))
+            if self._could_be_sources(cells := numbered(self._documents[name]))
         }
         chosen, units, harm = None, np.arange(len(self._documents)), 0.0
         order = sorted(values, key=lambda n: (-values[n].n_unique(), names_a_date(n), n))
         for name in order:
             if names_a_date(name) and (chosen or not self._fragments):
                 continue  # A date serves only where it is all that tells a fragment's work.
-            least = _LIFT_OF_DATES if self._is_date(values[name]) else _LIFT
+            least = _LIFT_OF_DATES if is_date(values[name], self._documents) else _LIFT
             labels = values[name].fill_null(-1 - pl.int_range(len(units), eager=True)).to_numpy()
             its_harm = self._harm(labels, units, least)
             # A column that cuts across the last, as authors do threads, has to matter more.
@@ -129,15 +138,7 @@ class _Columns:
         each = (
             labels.to_frame("label").group_by(pl.Series(self._periods)).agg(n=pl.n_unique("label"))
         )
-        return bool(np.median(each["n"].to_numpy()) >= _FEWEST_OF_WHOLES)
-
-    def _is_date(self, labels: pl.Series) -> bool:
-        """Whether the column is the date, the year or the decade under another name."""
-        years = self._documents[YEAR]
-        return any(
-            labels.n_unique() == dates.n_unique() == pl.DataFrame([labels, dates]).n_unique()
-            for dates in (self._documents[DATE], years, years // 10)
-        )
+        return bool(np.median(each["n"].to_numpy()) >= FEWEST_OF_WHOLES)
 
     def _harm(self, labels: np.ndarray, units: np.ndarray, least: float) -> float:
         """How much taking `units` as independent would overstate the evidence, or 0 for little.
