@@ -100,8 +100,7 @@ def test_groups_where_and_blocks():
         party=["Left", "left", "Right", "Right", "Other", None],
         author=list("aabcde"),
     )
-    with pytest.raises(LexshiftError, match=r"Left, Other, Right.*groups="):
-        sizes(corpus, by="party")
+    assert sizes(corpus, by="party") == [2, 1, 2]
     assert sizes(corpus, "name", by="party", groups="right,left") == ["Right", "Left"]
     assert sizes(corpus, by="party", where=["party!=other", "year>=1951"]) == [1, 2]
     assert sizes(corpus, "groups", by="party", groups="left,right", block_by="author") == [1, 2]

@@ -116,7 +116,7 @@ def test_groups_are_compared_where_their_dates_overlap(periods_of):
     assert np.abs(era_shares(found.texts[0]) - era_shares(found.texts[1])).max() < 0.01
     assert found.documents["@year"].is_between(1850, 1899).all()
     whole = periods_of(table, by="group", control="none")
-    assert len(whole.documents) == len(table) and "change over time" in headlines(whole)
+    assert len(whole.documents) == len(table) and "only their dates" in headlines(whole)
 
 
 def test_groups_that_never_overlap_are_compared_whole_with_a_warning(periods_of):

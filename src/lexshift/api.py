@@ -77,7 +77,7 @@ def compare(
         targets: The words to judge, or a file of them. Without it, all are ranked.
         split: The year or date that opens the later period.
         periods: Two ranges, as in "1810-1860,1960-2010".
-        by: A column whose groups are compared, in place of periods.
+        by: A column whose groups, two or more, are compared in place of periods.
         groups: With `by`, the values to compare.
         where: Conditions that a document must meet, as in "genre=news" or "year>=1950".
         block_by: A column whose values each count as one witness, such as the author.
@@ -245,6 +245,8 @@ def stability(
             rows = target_rows(
                 opened.entries, periods.texts, options[Training].min_count, not lacking("lemma")
             )
+            if len(periods.texts) > 2:
+                raise LexshiftError("`stability` takes two groups. Choose them with --groups A,B.")
             early, late = periods.texts
             studies[unit] = Study(early, late, rows["id"].fill_null(-1).to_numpy(), options, runner)
         findings = rank_stability(studies)

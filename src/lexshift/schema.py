@@ -156,8 +156,8 @@ PARTS = TEXT_PARTS | {
     "words": "data/words.parquet",  # `word`, `key`, `id`, `counts` by bin, `likely_name`
     "bins": "data/bins.parquet",  # `period`, `name`, `words`
     "neighbours": "data/neighbours.parquet",  # `period`, `id`, and a vector from each model
-    "cuts": "data/cuts.parquet",  # in a timeline: `id`, and the first period after its turn
-    "paths": "data/paths.parquet",  # in a timeline: `id`, `period`, and the distances
+    "cuts": "data/cuts.parquet",  # with many periods or groups: `id`, and its `stats.sides` cut
+    "paths": "data/paths.parquet",  # with those too: `id`, `period`, and the distances
     "old": "vectors/old.bin",
     "new": "vectors/new.bin",
 }

@@ -41,23 +41,33 @@ def command_line(*arguments: object) -> str:
 
 def show_result(result: "Result") -> None:
     from lexshift.explain.highlights import titled_lists
+    from lexshift.report.phrasing import verdict_names
+    from lexshift.report.prose import standing_apart
 
-    table = result.table
+    table, called = result.table, verdict_names(result.record)
     periods, comparison = result.record["periods"], result.record["command"] == "compare"
-    for side, period in zip(("old", "new"), periods if comparison else (), strict=False):
+    sides = [""] * len(periods) if called else ["old: ", "new: "]
+    for side, period in zip(sides, periods if comparison else (), strict=False):
         sizes = ((name, period.get(name)) for name in ("documents", "words", "vectors"))
         size = ", ".join(f"{count:,} {name}" for name, count in sizes if count)
-        say(f"{side}: {period['name']} ({size})")
+        say(f"{side}{period['name']} ({size})")
     if not comparison:
         words = sum(period["words"] for period in periods)
         span = f"{periods[0]['name']} to {periods[-1]['name']}"
         say(f"{len(periods)} periods, {span} ({words:,} words)")
     targeted = "target" in table
     rows = table.head(4 * _ROWS) if targeted else table.drop_nulls("score").head(_ROWS)
-    show(frame_table(_for_reading(rows)))
+    counted = ("others", "group") if len(periods) > 2 else result.periods
+    titles = dict(
+        zip(("count_old", "count_new"), counted if called else ("old", "new"), strict=True)
+    )
+    show(frame_table(_for_reading(rows), called | titles))
     tally = dict(table["verdict"].value_counts().iter_rows())
+    plural = called and called | {"changed": "differ"}
     kinds = ("changed", "unclear", "stable", "new", "gone", "rare")
-    say(", ".join(f"{tally[kind]:,} {kind}" for kind in kinds if kind in tally), "bold")
+    say(", ".join(f"{tally[k]:,} {plural.get(k, k)}" for k in kinds if k in tally), "bold")
+    for sentence in standing_apart(table):
+        say(sentence)
     for title, _, listed in () if targeted else titled_lists(table, result.record):
         say(f"{title}: " + ", ".join(f"{w} ({when})" if when else w for w, when in listed))
     show_notes(result.notes)
@@ -81,6 +91,8 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
     }
     if "change_point" in rows:
         columns["when"] = pl.col("change_point")
+    elif "apart" in rows:
+        columns["apart"] = pl.col("apart")
     elif "distance_low" in rows:
         columns["95%"] = digits("distance_low") + "-" + digits("distance_high")
     if "distance_low" in rows:
@@ -91,7 +103,7 @@ def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":
         columns["earlier"] = pl.col("earlier_verdict")
     if "rank_sd" in rows:
         columns |= {"sd": pl.col("rank_sd"), "se": pl.col("rank_se"), "angle": pl.col("angle")}
-    shown = rows.select(**columns, old="count_old", new="count_new")
+    shown = rows.select(**columns, count_old="count_old", count_new="count_new")
     return shown.select(column for column in shown if column.is_not_null().any())
 
 

@@ -41,7 +41,7 @@ def catalogue(
     periods: Periods, design: Design, cite: str | Sequence[str] | None = None, finer: bool = True
 ) -> Catalogue:
     """With `finer`, periods that follow each other are cut into shorter bins."""
-    documents, bins = _binned(periods, design, finer)
+    documents, bins = _binned(periods, design, finer and not design.by)
     witnesses, counts = np.zeros(len(documents), np.int64), []
     for period, (text, numbers) in enumerate(zip(periods.texts, periods.witnesses(), strict=True)):
         rows = text.rows_in(documents)

@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.sides import cuts_by_id, divided, side_names
 from lexshift.corpus.documents import BIN
 from lexshift.corpus.index import Index
 from lexshift.explain.examples import examples, lean
 from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.neighbours import Around, changes, merged, surroundings
 from lexshift.explain.senses import describe, rounded, shares_by
-from lexshift.explain.summary import kind_of_change, span, summarise
+from lexshift.explain.summary import kind_of_change, summarise
 from lexshift.schema import Record
-from lexshift.senses.assignment import SenseModel, WordSenses, word_cut
+from lexshift.senses.assignment import SenseModel, WordSenses
 from lexshift.settings import Tokenization
+from lexshift.stats.sides import later_side
 from lexshift.usages.query import Query
 from lexshift.usages.sampling import quota
 from lexshift.usages.uses import Uses, counted_uses, find_uses
@@ -32,6 +34,7 @@ class Explainer:
         self._record, self._tables = record, parts
         self._lexicon = Lexicon(parts["words"], record["wording"]["unit"])
         self._names = [period["name"] for period in record["periods"]]
+        self._cuts = cuts_by_id(parts, len(self._names))
         self._index = Index(parts, Tokenization(**record["wording"])) if "text" in parts else None
         self._senses = self._index and SenseModel(self._index, parts, len(self._names))
 
@@ -48,13 +51,14 @@ class Explainer:
             yield self._explain(row, word, around)
 
     def _explain(self, row: dict, word: int, around: list[Around]) -> dict[str, Any]:
-        cut, names = word_cut(self._tables, word, len(self._names)), self._names
+        cut, names = self._cuts[word], self._names
         if caveat := self._caveats.get(row["word"]):  # A word that the table omits has it too.
             row = row | {"caveat": caveat}
         found: dict[str, Any] = {"word": row["word"], "verdict": row["verdict"], "row": row}
-        found |= {"old": span(names[:cut]) if cut else "", "new": span(names[cut:])}
+        found |= dict(zip(("old", "new"), side_names(names, cut), strict=True))
         found["dated"] = not self._record["settings"]["by"]
-        sides = merged(around[:cut] or around), merged(around[cut:])
+        first, second = divided(around, cut)
+        sides = merged(first or around), merged(second)
         found["neighbours"] = changes(
             *sides, self._lexicon.name, self._replaced, row["verdict"] == "changed"
         )
@@ -91,7 +95,7 @@ class Explainer:
         uses, own = word.uses[word.sample], word.senses[word.sample]
         for number, sense in enumerate(senses):
             sense["examples"] = examples(uses, own == number, word.typical[word.sample], own, 1)
-        later = uses.rows["period"] >= cut
+        later = later_side(uses.rows["period"], cut)
         merit = lean(word.vectors, later, uses.rows["group"])
         trends = np.array([{"lost": -1, "gained": 1}.get(sense["trend"], 0) for sense in senses])
         merit += _OF_THE_SENSE * trends[own]
@@ -128,7 +132,7 @@ class Explainer:
         for number, (period, name, words) in enumerate(self._tables["bins"].iter_rows()):
             entry = {
                 "name": name,
-                "later": bool(period >= cut),
+                "later": bool(later_side(period, cut)),
                 "count": counts[number],
                 "per_million": round(counts[number] / max(words, 1) * 1e6, 2),
                 "sampled": sampled[number],
@@ -149,6 +153,6 @@ def _bins(uses: Uses) -> np.ndarray:
 
 def _without_senses(uses: Uses, cut: int) -> dict[str, Any]:
     """Sentences at random, for a run that has no vectors."""
-    later, merit = uses.rows["period"] >= cut, -uses.rows["priority"]
+    later, merit = later_side(uses.rows["period"], cut), -uses.rows["priority"]
     sides = {"examples_old": ~later, "examples_new": later}
     return {key: examples(uses, side, merit, None, _EXAMPLES) for key, side in sides.items()}

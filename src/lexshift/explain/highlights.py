@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from lexshift.corpus.design.sides import many_groups
 from lexshift.methods.verdicts import stands_out
 from lexshift.schema import Record
 
@@ -12,7 +13,8 @@ STRIKING = 5  # times as frequent
 def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """New and lost senses; new and gone words, commonest first; and those that rose or fell most.
 
-    `when` is a sense's phrase and shares, or the period in which a timeline's word came or went.
+    `when` is a sense's phrase and shares, the period in which a timeline's word came or went, or
+    the one group that has it.
     """
     uses, found = pl.col("count_old") + pl.col("count_new"), {}
     first, last = (
@@ -23,12 +25,12 @@ def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
     went = (pl.col("verdict") == "gone") | last.is_not_null()
     life = pl.when(first == last).then(first).otherwise(pl.format("{} to {}", first, last))
     for kind, which, when in (
-        ("new", came & ~went, first),
+        ("new", came & ~went, pl.col("apart") if "apart" in table else first),
         ("gone", went & ~came, last),
         ("passing", came & went, life),
     ):
         found[kind] = table.filter(which).with_columns(when=when).sort(-uses, maintain_order=True)
-    if "frequency_ratio" in table:
+    if "frequency_ratio" in table and "apart" not in table:
         others = table.drop_nulls("score").join(pl.concat(found.values()), on="word", how="anti")
         for kind, way in (("rose", 1.0), ("fell", -1.0)):
             fold = pl.col("frequency_ratio") ** way
@@ -51,6 +53,8 @@ def _sense_lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
     when = pl.format("“{}”, {}% to {}%", "sense_phrase", old, new)
     if "sense_change_point" in table:
         when = pl.format("{} in {}", when, "sense_change_point")
+    if "sense_apart" in table:
+        when = pl.format("“{}”, {}% in {}, {}% elsewhere", "sense_phrase", new, "sense_apart", old)
     rows = table.filter(stands_out(), verdict="changed").with_columns(when=when)
     rows = rows.sort(pl.col("likely_name").fill_null(False), -pl.col("sense_z"), "word")
     return {trend: rows.filter(sense=trend) for trend in ("gained", "lost")}
@@ -79,6 +83,10 @@ def titled_lists(table: pl.DataFrame, record: Record) -> list[tuple[str, int, li
         "robust": ("Changes that survive every check", "Differences that survive every check"),
         "fragile": ("Fragile changes", "Fragile differences"),
     }
+    if many_groups(record):
+        titles["gained"] = "", "Senses mostly in one group"
+        titles["lost"] = "", "Senses that one group all but lacks"
+        titles["new"] = "", "Only in one group"
     grouped = bool(record["settings"]["by"])
     return [
         (titles[kind][grouped], len(rows), rows.select("word", "when").head(_LISTED).rows())

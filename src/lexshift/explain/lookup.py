@@ -8,6 +8,7 @@ import polars as pl
 from lexshift.corpus.index import Index
 from lexshift.errors import LexshiftError
 from lexshift.settings import Tokenization
+from lexshift.stats.sides import later_side
 from lexshift.text.tokenizing import typed_keys
 from lexshift.usages.query import Query
 from lexshift.usages.uses import find_uses
@@ -45,14 +46,14 @@ def unknown_word(
     return LexshiftError(f"This run has no word {typed!r}. {hint}")
 
 
-def unlisted_row(typed: str, index: Index, table: pl.DataFrame, periods: int) -> pl.DataFrame:
+def unlisted_row(typed: str, index: Index, table: pl.DataFrame, cut: int) -> pl.DataFrame:
     """A row like the table's, for a word or a phrase that the run did not judge."""
     uses = find_uses(index, Query.typed(index, typed))
     if not len(uses):
         raise unknown_word(typed, table, index.tokenization)
-    old, new = np.bincount(uses.rows["period"] >= periods // 2, minlength=2).tolist()
+    old, new = np.bincount(later_side(uses.rows["period"], cut), minlength=2).tolist()
     row = {"word": uses.query.word, "verdict": UNJUDGED, "count_new": new}
-    row["count_old"] = old if periods > 1 else None
+    row["count_old"] = old if cut else None
     empty = dict.fromkeys(("score", "distance", "q_value", "likely_name"))
     return pl.DataFrame([dict.fromkeys(table.columns if "verdict" in table else ()) | empty | row])
 

@@ -8,6 +8,7 @@ import numpy as np
 from lexshift.senses.assignment import WordSenses
 from lexshift.senses.gain_and_loss import step
 from lexshift.senses.shares import Shares, sense_shares
+from lexshift.stats.sides import later_side
 
 FEWEST_USES = 5  # for a side or a bin to have shares
 # A sense is gained if it was at most the first share, and is at least the second, and so many
@@ -36,7 +37,7 @@ def describe(
 
     No trend is named that the table denies. `periods` are the names to date senses by, if any.
     """
-    sides = shares_by(word, word.uses.rows["period"] >= cut, 2)
+    sides = shares_by(word, later_side(word.uses.rows["period"], cut), 2)
     margins: float = _STRICT
     if row.get("q_value") is not None:
         margins = 1 if row["q_value"] < level or row["p_value"] < _DIFFERENT else np.inf

@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.sides import cuts_by_id
 from lexshift.corpus.documents import CITATION
 from lexshift.corpus.index import Index
 from lexshift.explain.explainer import Explainer
 from lexshift.explain.lexicon import Lexicon
 from lexshift.schema import Record
+from lexshift.stats.sides import later_side
 from lexshift.usages.query import Query
 from lexshift.usages.quoting import quotes, use_ids
 from lexshift.usages.static_vectors import ContextModel
@@ -41,11 +43,11 @@ def sketches(
     )
     ids = Lexicon(parts["words"], record["wording"]["unit"]).ids(rows["word"]).tolist()
     periods = len(record["periods"])
-    cuts = dict(parts["cuts"].select("id", "cut").iter_rows()) if "cuts" in parts else {}
+    cuts = cuts_by_id(parts, periods)
     for word, found in zip(ids, Explainer(record, tables).of(rows), strict=True):
         if index and word >= 0:
             uses = counted_uses(index, Query.of(index, word), max(_USES // periods, _FEWEST))
-            found |= _telling(uses, uses.rows["period"] >= cuts.get(word, periods // 2), model)
+            found |= _telling(uses, later_side(uses.rows["period"], cuts[word]), model)
         yield found | {"sketch": True}
 
 

@@ -1,7 +1,5 @@
 """An explanation in plain words."""
 
-import re
-from collections.abc import Sequence
 from typing import Any
 
 from lexshift.explain.highlights import STRIKING
@@ -18,14 +16,6 @@ _VERDICTS = {
 }
 _TRENDS = {"gained": "gained a sense", "lost": "lost a sense"}
 _RELIABLE = 0.01  # a q-value; below it, no word is said to be alike or in doubt
-
-
-def span(names: Sequence[str]) -> str:
-    """One name for a run of periods."""
-    first, last = (re.fullmatch(r"(\d+)(?:-(\d+))?", name) for name in (names[0], names[-1]))
-    if len(names) == 1:
-        return names[0]
-    return f"{first[1]}-{last[2] or last[1]}" if first and last else f"{names[0]} to {names[-1]}"
 
 
 def quoted(words: list[str]) -> str:
@@ -62,11 +52,13 @@ def opening(found: dict[str, Any]) -> list[str]:
     groups |= {"new": f"is only in {new}", "gone": f"is only in {old}"}
     verdict = (_VERDICTS if found["dated"] else _VERDICTS | groups)[kind]
     if kind == "stable" and row["q_value"] is None:
-        verdict = "is below this method's threshold of change"
+        verdict = "is below this method's threshold" + " of change" * found["dated"]
     if kind in ("stable", "unclear") and differs(row):
         verdict = _slight(found)
     if kind == "changed" and row.get("change_point"):
         verdict += f", turning in {row['change_point']}"
+    if kind == "changed" and row.get("apart"):
+        verdict += f": it sets {new} apart from {old}"
     first, last = row.get("first_period"), row.get("last_period")
     if kind in ("new", "gone") and (first or kind == "new") and (last or kind == "gone"):
         verdict = "came and went"
@@ -99,7 +91,11 @@ def summarise(found: dict[str, Any]) -> str:
     neighbours = found["neighbours"]
     old, new = (quoted(neighbours[side][:3]) for side in ("lost", "gained"))
     if neighbours["only_spelling"]:
-        parts.append("Its neighbours changed only in spelling, so its meaning may not have.")
+        parts.append(
+            "Its neighbours changed only in spelling, so its meaning may not have."
+            if dated
+            else "Its neighbours differ only in spelling, so its meaning may be the same."
+        )
     elif row["verdict"] == "changed" and old and new:
         parts.append(
             f"Its nearest words were {old}; later, {new}."
@@ -116,6 +112,8 @@ def _in_what(found: dict[str, Any]) -> list[str]:
     if row.get("sense"):  # The table's own figures, whatever else the run keeps.
         listed = {name: row[f"sense_{name}"] for name in ("share_old", "share_new")}
         listed |= {"trend": row["sense"], "change_point": row.get("sense_change_point")}
+        if row.get("sense_apart") not in (None, found["new"]):
+            listed["sides"] = "the rest", row["sense_apart"]
         phrase, _, near = row["sense_phrase"].partition(" (")
         listed |= {"phrase": None if near else phrase, "labels": near[:-1].split(", ")}
         if phrase == row["word"] and not near:
@@ -155,6 +153,7 @@ def _about(sense: dict[str, Any], found: dict[str, Any]) -> str:
         return label
     old, new = f"{sense['share_old']:.0%}", f"{sense['share_new']:.0%}"
     if not found["dated"]:
-        return f"{label} ({old} of its uses in {found['old']}, {new} in {found['new']})"
+        first, second = sense.get("sides") or (found["old"], found["new"])
+        return f"{label} ({old} of its uses in {first}, {new} in {second})"
     when = f", turning in {turn}" if (turn := sense.get("change_point")) else ""
     return f"{label} (from {old} to {new} of its uses{when})"

@@ -5,8 +5,8 @@ import polars as pl
 from lexshift.schema import RespellingFacts
 
 _WITHHELD = {"changed": "unclear", "new": "rare", "gone": "rare"}
-_DATINGS = ("change_point", "first_period", "last_period")
-_REPUNCTUATED = "The periods end their sentences at other places, but its company is the same."
+_DATINGS = ("change_point", "apart", "first_period", "last_period")
+_REPUNCTUATED = "The two sides end their sentences at other places, but its company is the same."
 
 
 def with_caveats(table: pl.DataFrame, found: RespellingFacts, unit: str | None) -> pl.DataFrame:

@@ -19,7 +19,7 @@ from lexshift.methods.verdicts import Rules
 from lexshift.senses.background import lean_of_uses, word_leans
 from lexshift.senses.gain_and_loss import lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
-from lexshift.settings import Contextual, Judging, Training
+from lexshift.settings import Contextual, Design, Judging, Training
 from lexshift.stats.frequency_norms import standing
 from lexshift.stats.geometry import cosine_distance, unit
 from lexshift.stats.two_sample import STATISTICS, two_sample
@@ -65,7 +65,8 @@ def contextual(study: Study) -> Findings:
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
     senses = _senses(periods, uses, vectors)
-    rules = Rules(judging.false_discoveries, judging.stable_below)
+    groups = bool(study.options[Design].by)
+    rules = Rules(judging.false_discoveries, judging.stable_below, groups=groups)
     table, senses = _judge(found, senses, ids, frequency[ids], peers, rules)
     kept = [
         pl.DataFrame({"use": use_keys(rows), "vector": _stored(its)}).with_columns(id=word)

@@ -21,7 +21,11 @@ def first_periods(texts: Sequence[Subcorpus], ids: np.ndarray, least: int) -> np
     Before that period it has fewer than `least` uses, or a mere trace. Neither its rate since, nor
     its rate and its witnesses in that very period, would leave that to chance. Copies count once.
     """
-    texts = [text.without_repeats() for text in texts]
+    return arrivals([text.without_repeats() for text in texts], ids, least)
+
+
+def arrivals(texts: Sequence[Subcorpus], ids: np.ndarray, least: int) -> np.ndarray:
+    """The same, for texts that have no copies."""
     uses = sum(text.counts[ids] for text in texts)
     words, few = (
         sum(text.words for text in texts),

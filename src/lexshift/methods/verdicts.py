@@ -12,6 +12,8 @@ BEYOND_DRIFT = 2.0  # robust deviations above the words of like frequency: about
 BEYOND_SENSES = 1.5  # the same for a sense, 1 word in 15; it must also pass `OWN_EVIDENCE`
 OWN_EVIDENCE = 2.0  # a normal score: 1 sense in 40 passes if it only follows the whole corpus
 _SMALLEST = 0.5  # of the distance that `stable` rules out; one renamed neighbour can give that
+# What a reader of a run on groups sees. Files and frames have the one set of verdicts.
+GROUP_VERDICTS = {"changed": "differs", "stable": "alike"}
 
 
 def share_of_uses(distance: np.ndarray) -> np.ndarray:
@@ -36,6 +38,7 @@ class Rules:
     false_discoveries: float
     stable_below: float
     senses: bool = True
+    groups: bool = False  # The sides are groups, and not times.
 
     @property
     def smallest_distance(self) -> float:
@@ -69,6 +72,14 @@ class Rules:
 
     def note(self, peers: str = "words of like frequency") -> str:
         """For a reader of the table."""
+        if self.groups:
+            return (
+                f"`differs`: beyond chance (q < {self.false_discoveries:g}), the word is used "
+                f"otherwise, or has a sense on one side only, and more so than {peers}. `alike`: "
+                f"it differs no more than is usual, its distance is surely below "
+                f"{self.stable_below:g}, and neither side has a sense of its own of the size that "
+                "the run could detect."
+            )
         return (
             f"`changed`: beyond chance (q < {self.false_discoveries:g}), the word moved, or it "
             f"gained or lost a sense, and by more than {peers}. `stable`: it moved no more than "
@@ -79,12 +90,13 @@ class Rules:
     def paragraph(self) -> str:
         """For a paper's methods."""
         q, below = f"q < {self.false_discoveries:g}", f"{self.stable_below:g}"
+        moved, still = ("different", "alike") if self.groups else ("changed", "stable")
         changed = (
-            f"We call a word changed if {q}, its drift exceeds {BEYOND_DRIFT:g} and the distance "
+            f"We call a word {moved} if {q}, its drift exceeds {BEYOND_DRIFT:g} and the distance "
             f"between its mean contexts exceeds {self.smallest_distance:g}"
         )
         stable = (
-            f"We call it stable if its drift is at most {BEYOND_DRIFT:g} and the 95% jackknife "
+            f"We call it {still} if its drift is at most {BEYOND_DRIFT:g} and the 95% jackknife "
             f"interval of that distance lies below {below}"
         )
         if not self.senses:
@@ -95,7 +107,7 @@ class Rules:
             "before it, and the scores were tested against a random deal of the witnesses "
             "(saddlepoint approximation), with a weighted Benjamini-Hochberg correction. "
             f"{changed}; or if it has such a sense with {q}, which also exceeds what a corpus-wide "
-            f"model of the periods predicts (z > {OWN_EVIDENCE:g}), and stands out among like "
+            f"model of the sides predicts (z > {OWN_EVIDENCE:g}), and stands out among like "
             f"words (robust z > {BEYOND_SENSES:g}). {stable}, provided that it has no sense with "
             f"{q}, nor one with p < 0.01 that may have {self.stable_below:.0%} of its uses."
         )

@@ -19,6 +19,7 @@ from lexshift.execution.runner import Runner
 from lexshift.io.guard import named_files
 from lexshift.io.lists import read_entries
 from lexshift.io.readers.wug import marked_words
+from lexshift.methods.calibrated.groups import group_table
 from lexshift.methods.calibrated.timeline import (
     TimelineStudy,
     across_cuts,
@@ -49,6 +50,7 @@ from lexshift.settings import (
     Training,
     flag,
 )
+from lexshift.stats.sides import MOST_GROUPS
 from lexshift.usages.contextual_vectors import identify
 
 
@@ -68,9 +70,25 @@ def study_texts(
         if earlier is not None:
             record["fingerprints"]["earlier"] = digest(earlier.write_csv().encode())
         entries = opened.entries or marked_words(periods.documents)
-        if command == "timeline":
+        if len(periods.names) > 2 and options[Design].by:
+            _check_many(periods.names, options)
+        if command == "timeline" or len(periods.names) > 2:
             return follow_periods(periods, entries, record, options, runner)
         return compare_periods(periods, entries, record, options, runner, earlier)
+
+
+def _check_many(names: Sequence[str], options: Options) -> None:
+    by, method = options[Design].by, options[Judging].method
+    if method != "calibrated":
+        raise LexshiftError(
+            f"--method {method} compares two groups, and --by {by} has: {some(names)}. Choose two "
+            "with --groups A,B, or leave out --method."
+        )
+    if len(names) > MOST_GROUPS:
+        raise LexshiftError(
+            f"--by {by} has {len(names):,} groups, and a comparison takes {MOST_GROUPS}. Choose "
+            "some with --groups A,B,C, or ask `lexshift axis` or `regress` of an index."
+        )
 
 
 def compare_periods(
@@ -122,17 +140,22 @@ def follow_periods(
     rows, ids = _targets(periods, entries, options)
     parts = _indexed(periods, ids, record, options, runner)
     replicates = replicates_for(periods, ids, options)
-    findings, paths = turning_points(TimelineStudy(periods, ids, options, runner, replicates))
+    study = TimelineStudy(periods, ids, options, runner, replicates)
+    findings, paths = turning_points(study)
     for period, thin in zip(record["periods"], thin_periods(texts), strict=True):
         period["thin"] = thin
     if thin_names := [period["name"] for period in record["periods"] if period["thin"]]:
-        findings.notes.append(f"Thin periods, whose figures are rough: {some(thin_names, 30)}.")
+        kind = "periods" if study.ordered else "groups"
+        findings.notes.append(f"Thin {kind}, whose figures are rough: {some(thin_names, 30)}.")
     record["method"], record["notes"] = findings.details, periods.notes + findings.notes
 
-    middle = len(texts) // 2
-    early, late = Subcorpus.joined(texts[:middle]), Subcorpus.joined(texts[middle:])
-    table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
-    table = across_cuts(table, periods, options)
+    if study.ordered:
+        middle = len(texts) // 2
+        early, late = Subcorpus.joined(texts[:middle]), Subcorpus.joined(texts[middle:])
+        table = full_table(Study(early, late, ids, options, runner), findings.table, rows)
+        table = across_cuts(table, periods, options)
+    else:
+        table = group_table(study, findings.table, rows)
     parts |= model_parts(periods, replicates, findings.metric, runner)
     table = checked(table, periods, record, options, runner)
     cuts = table.select("id", "cut").drop_nulls()

@@ -9,6 +9,7 @@ import polars as pl
 
 from lexshift.corpus.catalogue import catalogue
 from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.design.sides import OTHER_WORDS, many_groups
 from lexshift.corpus.documents import PERIOD, YEAR
 from lexshift.embeddings.merging_job import Merge
 from lexshift.embeddings.replicates import Replicates
@@ -23,6 +24,7 @@ from lexshift.pipeline.run_tables import neighbour_table, word_table
 from lexshift.run.result import Result
 from lexshift.schema import TEXT_PARTS, Record
 from lexshift.settings import Design, Options, Storage, Training
+from lexshift.stats.sides import apart
 from lexshift.usages.static_vectors import ContextModel
 
 _FEWEST_SHARED = 20  # words that a metric can be learnt from
@@ -65,6 +67,10 @@ def finish(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> Res
     if "verdict" in table and "respelling" in record:
         table = with_caveats(table, record["respelling"], record["wording"]["unit"])
     record["notes"], record["headlines"] = recorded(record["notes"])
+    if many_groups(record):  # A word without a cut of its own has the first group's.
+        usual = pl.DataFrame({"id": [OTHER_WORDS], "cut": [apart(0)]})
+        own = [parts["cuts"]] if "cuts" in parts else []
+        parts = {**parts, "cuts": pl.concat([*own, usual], how="vertical_relaxed")}
     if "documents" in parts and not parts["documents"][YEAR].has_nulls():
         years = parts["documents"].group_by(PERIOD).agg(first=pl.min(YEAR), last=pl.max(YEAR))
         for period, first, last in years.filter(pl.col(PERIOD) >= 0).iter_rows():

@@ -1,12 +1,12 @@
 """The words and pairs of words that rose or fell beside a word, and whether only there."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from lexshift.corpus.design.selection import Selection
+from lexshift.corpus.design.sides import side_names
 from lexshift.errors import LexshiftError
 from lexshift.questions.cooccurrence import Company, elsewhere
 from lexshift.questions.findings import SIGNIFICANT, Findings, described, quoted
@@ -105,8 +105,7 @@ def _comparisons(
     else:
         earlier = np.cumsum(tally.uses)[:-1]
         cut = 1 + int(np.argmin(np.abs(2 * earlier - tally.uses.sum())))
-        spans = _span(names[:cut]), _span(names[cut:])
-        found = [Comparison(cells < cut, cells >= cut, spans)]
+        found = [Comparison(cells < cut, cells >= cut, side_names(names, cut))]
     enough = [min(map(tally.clusters_in, each[:2])) >= 2 for each in found]
     if not any(enough):
         sizes = ", ".join(
@@ -121,14 +120,6 @@ def _comparisons(
             f"Not tested, with under two clusters by {selection.cluster}: {', '.join(thin)}."
         )
     return [each for each, ok in zip(found, enough, strict=True) if ok]
-
-
-def _span(names: Sequence[str]) -> str:
-    if len(names) == 1:
-        return names[0]
-    if all(name.replace("-", "", 1).isdigit() and name[0] != "-" for name in names):
-        return f"{names[0].partition('-')[0]}-{names[-1].rpartition('-')[2]}"
-    return f"{names[0]} to {names[-1]}"
 
 
 def _compared(tally: _Tally, comparison: Comparison) -> dict[str, np.ndarray]:

@@ -106,7 +106,8 @@ def word_charts(found: dict[str, Any], fewest: int = 3) -> dict[str, Spec]:
     ]
     x, charts = along(names), {}
     if any(row["distance"] for row in rows):
-        charts["path"] = chart(f"“{word}”: distance from its first period", rows, _path(x))
+        start = "its first period" if (dated := found.get("dated", True)) else "the other groups"
+        charts["path"] = chart(f"“{word}”: distance from {start}", rows, _path(x, dated))
     if len(found["senses"]) > 1:
         charts["senses"] = _senses(found, names)
     charts["frequency"] = frequency_chart(word, rows)
@@ -138,7 +139,7 @@ def _boundary(x: Spec, first: str, label: str) -> list[Spec]:
     return [place | {"mark": rule}, place | {"mark": text}]
 
 
-def _path(x: Spec) -> list[Spec]:
+def _path(x: Spec, dated: bool) -> list[Spec]:
     def layer(label: str, mark: Spec, y: str, **more: Spec) -> Spec:
         scale = {"domain": ["distance, with 95% interval", "noise"], "range": [BLUE, AMBER]}
         colour = {"datum": label, "scale": scale, "title": None, "legend": {"symbolOpacity": 1}}
@@ -149,9 +150,9 @@ def _path(x: Spec) -> list[Spec]:
 
     label = "distance, with 95% interval"
     return [
-        layer("noise", {"type": "area", "opacity": 0.3}, "noise"),
+        layer("noise", {"type": "area" if dated else "bar", "opacity": 0.3}, "noise"),
         layer(label, {"type": "rule"}, "distance_low", y2={"field": "distance_high"}),
-        layer(label, {"type": "line", "point": True}, "distance"),
+        layer(label, {"type": "line", "point": True} if dated else {"type": "circle"}, "distance"),
     ]
 
 
@@ -162,7 +163,8 @@ def _senses(found: dict[str, Any], names: list[str]) -> Spec:
         | {"lows": row.get("lows"), "highs": row.get("highs")}
         for n, (name, row) in enumerate(zip(names, found["timeline"], strict=True))
     ]
-    return _stacks(f"“{found['word']}”: senses over time", labels, bars)
+    across = "over time" if found.get("dated", True) else "by group"
+    return _stacks(f"“{found['word']}”: senses {across}", labels, bars)
 
 
 def _stacks(title: str, senses: list[str], bars: list[dict]) -> Spec:

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from lexshift.explain.summary import span
+from lexshift.corpus.design.sides import span
 from lexshift.schema import Period, Record
 
 _ENDINGS = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,6}){1,2}$")  # as in .csv and .tar.xz

@@ -29,11 +29,16 @@ def table_of(*columns: str, numbers: tuple[str, ...] = ()) -> Table:
     return table
 
 
-def frame_table(frame: "pl.DataFrame") -> Group:
+def frame_table(frame: "pl.DataFrame", called: dict[str, str] | None = None) -> Group:
+    """`called` has other names for some of the columns and verdicts."""
+    called = called or {}
     numbers = tuple(name for name, kind in frame.schema.items() if kind.is_numeric())
     table = table_of(*frame.columns, numbers=numbers)
+    for column, name in zip(table.columns, frame.columns, strict=True):
+        column.header = plain(called[name]) if name in called else column.header
     for row in frame.iter_rows(named=True):
         styles = {"verdict": _VERDICTS.get(row.get("verdict", ""), "")}
+        row |= {"verdict": called[row["verdict"]]} if row.get("verdict") in called else {}
         table.add_row(*(plain(cell(v, 2 + (n == "q")), styles.get(n, "")) for n, v in row.items()))
     return Group("", table, "")
 

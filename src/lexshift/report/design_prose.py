@@ -31,7 +31,7 @@ def design_sentences(record: Record) -> Iterator[str]:
         yield f"The targets were a list. A word's vector needed {settings['min_count']} uses."
         return
     least, hidden = max(settings["min_uses"], settings["min_count"]), settings["hide_names"]
-    enough = f"{2 * least} uses" if record["command"] == "timeline" else f"{least} uses a side"
+    enough = f"{2 * least} uses" if len(record["periods"]) > 2 else f"{least} uses a side"
     others = "numbers, single letters and likely names" if hidden else "numbers and single letters"
     yield f"We listed the words with at least {enough}, in several documents, other than {others}."
 

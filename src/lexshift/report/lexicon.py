@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.sides import side_names
 from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.sketches import nearest_words
-from lexshift.explain.summary import opening, span
+from lexshift.explain.summary import opening
 from lexshift.report.charts import frequency_chart
 from lexshift.report.phrasing import figures
 from lexshift.report.unjudged import REASONS, reasons
@@ -31,9 +32,10 @@ def lexicon(
     ids, counted = known.ids(rows["word"]), "counts" in words
     counts = known.counts(ids).tolist() if counted else [[]] * len(ids)
     nearest, entries = nearest_words(parts["neighbours"], ids), []
-    sides = [{"old": span(names[:n]), "new": span(names[n:])} for n in range(1, len(names))]
+    sides = {cut: side_names(names, cut) for cut in rows["cut"].unique()}
     for row, id, its_counts in zip(rows.iter_rows(named=True), ids.tolist(), counts, strict=True):
-        found = {"word": row["word"], "verdict": row["verdict"], "row": row} | sides[row["cut"] - 1]
+        found = {"word": row["word"], "verdict": row["verdict"], "row": row}
+        found["old"], found["new"] = sides[row["cut"]]
         found["dated"] = not record["settings"]["by"]
         near = {names[p]: list(map(known.name, its)) for p, its in nearest.get(id, {}).items()}
         summary = " ".join(opening(found))
@@ -52,6 +54,7 @@ def lexicon(
     return {
         "entries": entries,
         "bins": bins,
+        "across": "By group" if record["settings"]["by"] else "Over time",
         "reasons": {name: text.format(**record["settings"]) for name, text in REASONS.items()},
         "missing": missing or "The vectors do not have it on both sides.",
         "chart": frequency_chart("{word}", bins) if len(bins) > 2 else None,

@@ -9,6 +9,7 @@ import vl_convert
 from lexshift.report import compared, prose
 from lexshift.report.charts import Spec
 from lexshift.report.overview_chart import overview
+from lexshift.report.phrasing import verdict_names
 from lexshift.report.templating import templates
 from lexshift.report.unjudged import left_out
 from lexshift.schema import Record
@@ -29,7 +30,8 @@ def result_html(table: pl.DataFrame, record: Record) -> str:
         findings=prose.findings(table, record) + left_out(table, record),
         table=table,
         notes=record["notes"],
-        overview=overview(table, _POINTS),
+        overview=overview(table, _POINTS, verdict_names(record)),
+        verdicts=verdict_names(record),
         source=compared.source(record),
         image=_image,
     )

@@ -1,5 +1,7 @@
 """The chart of all words: change against frequency."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import polars as pl
 
@@ -20,8 +22,13 @@ _LETTER, _LINE, _GAP = 6.8, 13, 6  # pixels: a letter's width, a label's height,
 _SIDES = ((0, -1), (1, 0), (-1, 0), (0, 1))  # where a label may stand: above, right, left, below
 
 
-def overview(table: pl.DataFrame, most: int = _POINTS) -> Spec | None:
-    """Beyond `most` words, those of every verdict are thinned alike, and the chart says so."""
+def overview(
+    table: pl.DataFrame, most: int = _POINTS, names: Mapping[str, str] = {}
+) -> Spec | None:
+    """Beyond `most` words, those of every verdict are thinned alike, and the chart says so.
+
+    `names` are what verdicts are called in a run on groups.
+    """
     uses = 2 / (1 / pl.col("count_old") + 1 / pl.col("count_new"))
     words = table.with_columns(uses=uses.round(1)).drop_nulls(["distance", "uses"])
     words = words.filter(pl.col("uses") > 0)
@@ -42,8 +49,9 @@ def overview(table: pl.DataFrame, most: int = _POINTS) -> Spec | None:
     top = 1.08 * max(words.select(pl.max_horizontal("^(distance|noise)$").max()).item(), 0.01)
     place = {"x": x, "y": field("distance", "Distance", scale={"domain": [0, top], "nice": False})}
     kinds = [kind for kind in _VERDICTS if kind in shown["verdict"]]
+    called = [names.get(kind, kind) for kind in kinds]
     colours, shapes = (
-        field("verdict", None, "nominal", scale={"domain": kinds, "range": list(looks)})
+        field("verdict", None, "nominal", scale={"domain": called, "range": list(looks)})
         for looks in zip(*(_VERDICTS[kind] for kind in kinds), strict=True)
     )
     many = len(shown) > 300
@@ -51,7 +59,10 @@ def overview(table: pl.DataFrame, most: int = _POINTS) -> Spec | None:
         "color": colours | {"legend": {"symbolOpacity": 1}},
         "shape": shapes,
         "opacity": {
-            "condition": {"test": "datum.verdict == 'changed'", "value": 0.85},
+            "condition": {
+                "test": f"datum.verdict == '{names.get('changed', 'changed')}'",
+                "value": 0.85,
+            },
             "value": 0.35 if many else 0.9,
         },
         "tooltip": [field(c, c, "nominal") for c in shown.columns],
@@ -63,8 +74,10 @@ def overview(table: pl.DataFrame, most: int = _POINTS) -> Spec | None:
         *chance,
         _labels(shown, top, place),
     ]
-    rows = shown.reverse().to_dicts()  # The leading words are drawn last, on top.
-    return chart("Change against frequency", rows, layers, _HEIGHT, f"{note} {meaning}")
+    # The leading words are drawn last, on top.
+    rows = shown.reverse().with_columns(pl.col("verdict").replace(names)).to_dicts()
+    title = f"{'Difference' if names else 'Change'} against frequency"
+    return chart(title, rows, layers, _HEIGHT, f"{note} {meaning}")
 
 
 def _chance(words: pl.DataFrame, x: Spec) -> tuple[list[Spec], str]:

@@ -16,6 +16,7 @@ from lexshift.explain.highlights import lists, titled_lists
 from lexshift.io.output import staged_file
 from lexshift.report import compared, prose
 from lexshift.report.overview_chart import overview
+from lexshift.report.phrasing import verdict_names
 from lexshift.report.templating import templates
 from lexshift.report.unjudged import left_out
 from lexshift.report.word_table import key, word_table
@@ -78,7 +79,7 @@ def front_page(
         "methods": prose.methods(record),
         "leading": sorted(changed[:40], key=lambda f: bool(f["row"]["likely_name"]))[:_CARDS],
         "lists": dict(zip(lists(table), titled_lists(table, record), strict=True)),
-        "overview": overview(table),
+        "overview": overview(table, names=verdict_names(record)),
     }
 
 

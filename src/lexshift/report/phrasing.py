@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from lexshift.corpus.design.sides import many_groups
 from lexshift.explain.summary import within
+from lexshift.methods.verdicts import GROUP_VERDICTS
+from lexshift.schema import Record
 
 DIGITS, SMALLEST_Q = (
     2,
@@ -29,6 +32,25 @@ def trend(sense: dict[str, Any], found: dict[str, Any]) -> str:
         return f"turned in {turn}" if turn else ""
     side = found["new" if name in ("gained", "grew") else "old"]
     return (name if found.get("dated", True) else f"more in {side}") + f" in {turn}" * bool(turn)
+
+
+def verdict_names(record: Record) -> dict[str, str]:
+    """What a reader sees in place of a verdict. Among groups, nothing is new or has changed."""
+    if not record["settings"]["by"]:
+        return {}
+    if many_groups(record):
+        return GROUP_VERDICTS | {"new": "only in one"}
+    return _group_verdicts(*(period["name"] for period in record["periods"]))
+
+
+def verdict_name(found: dict[str, Any]) -> str:
+    """The same, for an explanation."""
+    names = {} if found.get("dated", True) else _group_verdicts(found["old"], found["new"])
+    return names.get(found["verdict"], found["verdict"])
+
+
+def _group_verdicts(first: str, second: str) -> dict[str, str]:
+    return GROUP_VERDICTS | {"gone": f"only in {first}", "new": f"only in {second}"}
 
 
 def sides(found: dict[str, Any]) -> dict[str, tuple[str, str]]:

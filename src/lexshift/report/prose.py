@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from lexshift.explain.summary import span
+from lexshift.corpus.design.sides import many_groups, span
 from lexshift.methods.verdicts import Rules
+from lexshift.notes import some
 from lexshift.report.design_prose import design_sentences
 from lexshift.report.robustness import robustness_paragraph
 from lexshift.schema import Record
@@ -15,6 +16,8 @@ def title(record: Record) -> str:
     first, *_, last = names = [period["name"] for period in record["periods"]]
     if record["command"] == "timeline":
         return f"Words that changed, {span(names)}"
+    if many_groups(record):
+        return f"Words that differ among {len(names)} groups, by {record['settings']['by']}"
     return f"Words that {'differ' if record['settings']['by'] else 'changed'}: {first} and {last}"
 
 
@@ -25,18 +28,32 @@ def findings(table: pl.DataFrame, record: Record) -> str:
     what = "targets" if "target" in table else "words"
     opening = f"Of the {judged:,} {what} that could be judged, {changed:,}"
     if settings["method"] == "random":
-        return f"{opening} were called changed by the toss of a coin. This run is a baseline."
+        return f"{opening} were picked by the toss of a coin. This run is a baseline."
     if settings["method"] not in ("calibrated", "contextual"):
         return (
-            f"{opening} moved further than the threshold of {settings['method']}. That method "
-            "ranks words, and does not test whether a change is more than chance."
+            f"{opening} are beyond the threshold of {settings['method']}. That method ranks words, "
+            "and does not test whether a difference is more than chance."
         )
-    moved = "differ between the two groups" if settings["by"] else "changed in use"
+    moved, change = "changed in use", "change"
+    if settings["by"]:
+        among = "among the" if many_groups(record) else "between the two"
+        moved, change = f"differ {among} groups", "difference"
     return (
         f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
-        f"the evidence rules out a large change. The other {unclear:,} differ no more than is "
+        f"the evidence rules out a large {change}. The other {unclear:,} differ no more than is "
         "usual, or have too few uses to tell."
-    ) + "".join(f" {note}" for note in record["headlines"])
+    ) + "".join(f" {note}" for note in [*standing_apart(table), *record["headlines"]])
+
+
+def standing_apart(table: pl.DataFrame) -> list[str]:
+    """Among many groups, a sentence on which of them the words set apart."""
+    if "apart" not in table or (found := table.filter(verdict="changed")).is_empty():
+        return []
+    tally = (
+        found["apart"].drop_nulls().value_counts().sort("count", "apart", descending=[True, False])
+    )
+    each = [f"{name} in {count:,}" for name, count in tally.iter_rows()]
+    return [f"Of those words, these groups stand apart: {some(each, 6)}."]
 
 
 def methods(record: Record) -> str:
@@ -53,6 +70,8 @@ def methods(record: Record) -> str:
     if len(periods) > 2:
         documents, words = (sum(p["documents"] for p in periods), sum(p["words"] for p in periods))
         compared = f"{len(periods)} periods, from {periods[0]['name']} to {periods[-1]['name']} "
+        if settings["by"]:
+            compared = f"{len(periods)} groups by “{settings['by']}” "
         compared += f"({documents:,} documents, {words:,} words)"
     lemmatised = "lemma" in (record["wording"]["unit"] or "") or record["wording"]["lemmatize"]
     unit = "lemmas" if lemmatised else "word forms"
@@ -78,30 +97,41 @@ def _calibrated(record: Record) -> str:
         "Each word was judged across the boundary between periods where its contexts differ most, "
         "with Bonferroni's correction for the number of boundaries. "
     ) * (record["command"] == "timeline")
+    if many_groups(record):
+        turn = (
+            "Each word was judged with the group, or the two, whose contexts differ most set "
+            "against the rest, with Bonferroni's correction for the number of such divisions. "
+        )
     return (
-        f"Repeated sentences were counted once. For each period we trained "
+        f"Repeated sentences were counted once. For each {_part(record)} we trained "
         f"{len(method['windows'])} "
         f"skip-gram models with negative sampling ({method['pooled']['dim']} dimensions; windows "
         f"{windows}; {method['epochs'][0]} epochs) and aligned them by orthogonal Procrustes. "
         f"{turn}"
-        "A word's drift is its cosine distance between periods, as a robust z-score among words of "
-        "like frequency. We also represented each use of a word by its context, in a space trained "
-        f"on all the text, and tested for a difference between periods by a permutation test over "
+        "A word's drift is its cosine distance between the sides, as a robust z-score among words "
+        "of like frequency. We also represented each use of a word by its context, in a space "
+        "trained on all the text, and tested for a difference by a permutation test over "
         f"{units} (three-moment approximation), with the Benjamini-Hochberg correction. "
         f"{_rules(record).paragraph()}"
     )
 
 
+def _part(record: Record) -> str:
+    return "group" if record["settings"]["by"] else "period"
+
+
 def _rules(record: Record) -> Rules:
     settings = record["settings"]
     tested = "sense_uses" in record["method"]  # Format 1 had no test for senses.
-    return Rules(settings["false_discoveries"], settings["stable_below"], tested)
+    return Rules(
+        settings["false_discoveries"], settings["stable_below"], tested, bool(settings["by"])
+    )
 
 
 def _contextual(record: Record) -> str:
     settings, method = record["settings"], record["method"]
     return (
-        f"We embedded about {settings['uses']} uses of each word from each period, where it had so "
+        f"We embedded about {settings['uses']} uses of each word from each side, where it had so "
         f"many, with the model {method['model']}. A word's drift joins its average pairwise "
         f"distance "
         f"and its prototype distance, as a robust z-score among {method['controls']} control words "
@@ -115,10 +145,11 @@ def _papers(record: Record) -> str:
     name, method = record["settings"]["method"], record["method"]
     if name == "random":
         return "Each word got a uniform random score."
-    rule = "No word was called changed."
+    called = "different" if record["settings"]["by"] else "changed"
+    rule = f"No word was called {called}."
     if method["threshold"] is not None:
         score = "mean rank" if name == "cca-ranking" else "cosine distance"
-        rule = f"A word was called changed if its {score} exceeded {method['threshold']:.3f}."
+        rule = f"A word was called {called} if its {score} exceeded {method['threshold']:.3f}."
     if name == "cca-ranking":
         return (
             f"Following {_PAPER}, {len(method['dims'])} pairs of spaces were each aligned "
@@ -128,7 +159,7 @@ def _papers(record: Record) -> str:
     spaces = "the two spaces"
     if training := method.get("training"):
         spaces = (
-            "one skip-gram model of each period ({dim} dimensions, window {window}, {negatives} "
+            "one skip-gram model of each side ({dim} dimensions, window {window}, {negatives} "
             "negative samples, {epochs} epochs)"
         ).format(**training)
     how = "orthogonal Procrustes" if name == "ort-bin" else "canonical correlation analysis"

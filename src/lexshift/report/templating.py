@@ -22,6 +22,7 @@ templates.globals |= {"sense_colours": sense_colours, "word_charts": word_charts
 templates.filters |= {
     "percent": phrasing.percent,
     "share_detail": phrasing.share_detail,
+    "verdict_name": phrasing.verdict_name,
     "trend": phrasing.trend,
     "sides": phrasing.sides,
     "credit": lambda quoted: (

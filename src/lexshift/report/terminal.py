@@ -33,7 +33,7 @@ def explanation_parts(found: dict[str, Any]) -> Group:
     if found["senses"]:
         shown = [side for side in ("old", "new") if found[side]]  # An index may have one period.
         names = tuple(found[side] for side in shown)
-        table = table_of("", "typical context", *names, "trend", numbers=names)
+        table = table_of("", "typical context", *names, "", numbers=names)
         for number, sense in enumerate(found["senses"], 1):
             cells = (
                 number,
@@ -45,7 +45,8 @@ def explanation_parts(found: dict[str, Any]) -> Group:
             )
         section("Senses", table)
     if any("neighbours" in row for row in found["timeline"]):
-        section("Over time", _timeline(found["timeline"]))
+        dated = found.get("dated", True)
+        section("Over time" if dated else "Each group against the rest", _timeline(found, dated))
     for side in ("old", "new"):
         if examples := found[f"examples_{side}"]:
             grid = Table.grid(padding=(0, 1))
@@ -59,10 +60,10 @@ def _share(sense: dict[str, Any], side: str) -> str:
     return f"{percent(sense[f'share_{side}'])}\n{share_detail(sense, side)}".rstrip()
 
 
-def _timeline(rows: list[dict[str, Any]]) -> Table:
+def _timeline(found: dict[str, Any], dated: bool) -> Table:
     numbers = "uses", "per million", "distance", "noise"
-    table = table_of("period", *numbers, "neighbours", numbers=numbers)
-    for row in rows:
+    table = table_of("period" if dated else "group", *numbers, "neighbours", numbers=numbers)
+    for row in found["timeline"]:
         path = ["" if row.get(name) is None else f"{row[name]:.2f}" for name in numbers[2:]]
         cells = (
             row["name"] + " (thin)" * row["thin"],

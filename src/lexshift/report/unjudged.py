@@ -36,6 +36,8 @@ def left_out(table: pl.DataFrame, record: Record) -> str:
     }
     if len(record["periods"]) > 2 and not record["settings"]["by"]:
         kinds |= {"new": "New", "gone": "Fallen out of use"}
+    elif len(record["periods"]) > 2:
+        kinds["new"] = "Only in one group"
     named = {kind: [f"“{w}”" for w in unscored.filter(verdict=kind)["target"]] for kind in kinds}
     return "".join(f" {kinds[kind]}: {some(words, 5)}." for kind, words in named.items() if words)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import polars as pl
 
+from lexshift.corpus.design.sides import OTHER_WORDS, cuts_by_id, many_groups, side_names
 from lexshift.explain.highlights import lists, titled_lists
-from lexshift.explain.summary import span
-from lexshift.report.phrasing import DIGITS, SMALLEST_Q
+from lexshift.report.phrasing import DIGITS, SMALLEST_Q, verdict_names
 from lexshift.report.robustness import shown_robustness
 from lexshift.schema import Record
 
@@ -16,6 +16,7 @@ COLUMNS = {
     "verdict": "Verdict",
     "robust": "Checks",
     "change_point": "Turn",
+    "apart": "Stands apart",
     "first_period": "Came in",
     "last_period": "Last in use",
     "earlier_verdict": "Earlier run",
@@ -29,6 +30,8 @@ COLUMNS = {
     "count": "Uses",
     "witnesses": "Documents",
 }
+_OF_GROUPS = {"sense_phrase": "Sense on one side"}
+_OF_MANY = {"count_old": "Uses, others", "count_new": "Uses, group", "frequency_ratio": "Rate"}
 ABSENT = "absent"  # is shown for a target without one use, whose verdict is `rare`
 
 
@@ -41,12 +44,16 @@ def word_table(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) ->
         titles |= {"count_old": f"Uses, {names[0]}", "count_new": f"Uses, {names[1]}"}
         if record["settings"]["by"] and "frequency_ratio" in titles:
             titles["frequency_ratio"] = f"Rate, {names[1]}/{names[0]}"
+    if record["settings"]["by"]:
+        titles |= {name: text for name, text in _OF_GROUPS.items() if name in titles}
+    if many_groups(record):
+        titles |= {name: text for name, text in _OF_MANY.items() if name in titles}
     if record["settings"].get("block_by") and "witnesses" in titles:
         titles["witnesses"] = "Blocks"
     shown = table.with_columns(shown_verdict()) if "count_old" in titles else table
     shown = shown.with_columns(shown_robustness()) if "robust" in titles else shown
     cells = [_rounded(shown[name]) for name in titles]
-    timed = record["command"] == "timeline" and len(names) > 2
+    cuts = word_cuts(table, record, parts) if "verdict" in table and len(names) > 2 else None
     listed = lists(table) if "verdict" in table else {}
     numbers = {word: number for number, word in enumerate(table["word"])}
     return {
@@ -57,8 +64,10 @@ def word_table(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) ->
         "rows": list(zip(*cells, strict=True)),
         "names": table["likely_name"].fill_null(False).arg_true().to_list(),
         "periods": names,
-        "cuts": word_cuts(table, record, parts) if timed else None,
-        "sides": [[span(names[:n]), span(names[n:])] if n else [] for n in range(len(names))],
+        # As text, because a cut among many groups is too large a number for a script.
+        "cuts": cuts and list(map(str, cuts)),
+        "sides": {str(cut): side_names(names, cut) for cut in sorted(set(cuts or ()))},
+        "verdicts": verdict_names(record),
         "lists": {
             kind: {"title": title, "rows": [numbers[word] for word in rows["word"]]}
             for (kind, rows), (title, *_) in zip(
@@ -74,12 +83,10 @@ def shown_verdict() -> pl.Expr:
 
 
 def word_cuts(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> list[int]:
-    """For each row, the first period of its later side."""
-    middle = len(record["periods"]) // 2
-    if "cuts" not in parts:
-        return [middle] * len(table)
-    cuts = dict(parts["words"].join(parts["cuts"], on="id").select("word", "cut").iter_rows())
-    return [cuts.get(word, middle) for word in table["word"]]
+    """For each row, its cut."""
+    cuts, ids = cuts_by_id(parts, len(record["periods"])), parts["words"].select("word", "id")
+    known = dict(ids.iter_rows()) if "cuts" in parts else {}
+    return [cuts[known.get(word, OTHER_WORDS)] for word in table["word"]]
 
 
 def _rounded(cells: pl.Series) -> list:
@@ -96,7 +103,8 @@ def _rounded(cells: pl.Series) -> list:
 def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
     """What the table's columns and verdicts mean, for those that it has."""
     settings, method = record["settings"], record["settings"].get("method")
-    tested, sides = method in ("calibrated", "contextual"), "groups" if settings["by"] else "sides"
+    tested, many = method in ("calibrated", "contextual"), many_groups(record)
+    sides = "groups" if settings["by"] and not many else "sides"
     meanings = {
         "score": (
             "Score",
@@ -113,8 +121,13 @@ def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
             "The share of false alarms to expect among the words with this much evidence. A small "
             "q says that there is a difference, and not that it is large.",
         ),
+        "apart": (
+            "Stands apart",
+            "The group, or the two, whose use of it differs most from the rest, where that is "
+            "beyond chance. Uses are counted over the groups named beneath them.",
+        ),
         "sense_phrase": (
-            "New or lost sense",
+            (_OF_GROUPS if settings["by"] else COLUMNS)["sense_phrase"],
             "The phrase, or the context words, of a group of uses that one side all but lacks.",
         ),
         "frequency_ratio": (
@@ -135,7 +148,7 @@ def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
     found = dict(meanings[name] for name in meanings if name in table and table[name].count())
     verdicts = {
         "changed": "Its use differs beyond chance, and more than that of like words.",
-        "stable": "The evidence rules out a large difference, and shows no new or lost sense.",
+        "stable": "The evidence rules out a large difference, and any sense that one side lacks.",
         "unclear": "It differs no more than like words do, or the evidence cannot tell.",
         "new": f"All but absent from the first of the two {sides}.",
         "gone": f"All but absent from the second of the two {sides}.",
@@ -144,5 +157,10 @@ def key(table: pl.DataFrame, record: Record) -> dict[str, str]:
     }
     if not tested:
         verdicts |= {"changed": "Above the method's threshold.", "stable": "Below that threshold."}
+    if many:
+        verdicts["new"] = "All but absent from all the other groups."
+    names = verdict_names(record)
     present = set(table.select(shown_verdict()).to_series()) if "verdict" in table else set()
-    return found | {verdict: text for verdict, text in verdicts.items() if verdict in present}
+    return found | {
+        names.get(kind, kind): text for kind, text in verdicts.items() if kind in present
+    }

@@ -18,7 +18,7 @@ from lexshift.schema import FORMAT, INDEX_PARTS, PARTS, RESPELLINGS, Record, che
 _COMPARED = ("changes.csv", "report.html", "answers/binary.txt", "answers/graded.txt", RESPELLINGS)
 # What each command may write, so that a folder can be checked before the work is done.
 FILES = {
-    "compare": (*_COMPARED, *PARTS.values(), "run.json"),
+    "compare": (*_COMPARED, "groups.csv", *PARTS.values(), "run.json"),
     "timeline": (*_COMPARED, "timeline.csv", *PARTS.values(), "run.json"),
     "index": ("words.csv", RESPELLINGS, *PARTS.values(), "run.json"),
     "stability": ("stability.csv", "stability.svg", "stability.png", "run.json"),

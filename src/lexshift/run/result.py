@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from lexshift.coding.journal import Journal
+from lexshift.corpus.design.sides import OTHER_WORDS, cuts_by_id, many_groups
 from lexshift.corpus.index import Index
 from lexshift.errors import LexshiftError
 from lexshift.explain.lookup import listed_word, unknown_word, unlisted_row
@@ -103,7 +104,15 @@ class Result(_Outcome, CloseReading, Asking):
     @property
     def timeline(self) -> pl.DataFrame | None:
         """For a timeline, a row for each word and period."""
-        return long_table(self.table, self.record, self.parts) if "paths" in self.parts else None
+        timed = "paths" in self.parts and not many_groups(self.record)
+        return long_table(self.table, self.record, self.parts) if timed else None
+
+    @property
+    def groups(self) -> pl.DataFrame | None:
+        """With many groups, a row for each word and group: its uses, and distance from the rest."""
+        if "paths" not in self.parts or not many_groups(self.record):
+            return None
+        return long_table(self.table, self.record, self.parts).rename({"period": "group"})
 
     @cached_property
     def index(self) -> Index:
@@ -143,7 +152,8 @@ class Result(_Outcome, CloseReading, Asking):
         if listed and "verdict" in self.table:
             rows = self.table.filter(word=listed)
         elif self.record["index"]["kept"] in ("run", "cache"):
-            rows = unlisted_row(listed or word, self.index, self.table, len(self.periods))
+            cut = cuts_by_id(self.parts, len(self.periods))[OTHER_WORDS]
+            rows = unlisted_row(listed or word, self.index, self.table, cut)
         else:
             raise unknown_word(word, self.table, self._tokenization, self.parts["words"])
         return Explanation(**next(self._explainer.of(rows)))
@@ -180,8 +190,9 @@ class Result(_Outcome, CloseReading, Asking):
                 self._write_report(draft / "report.html", ())
             else:
                 write_spreadsheet(self.table, draft / "words.csv")
-            if (timeline := self.timeline) is not None:
-                write_spreadsheet(timeline, draft / "timeline.csv")
+            for name, long in (("timeline", self.timeline), ("groups", self.groups)):
+                if long is not None:
+                    write_spreadsheet(long, draft / f"{name}.csv")
             write_respellings(self.record, draft)
             write_parts({**self.parts, "table": self.table}, self.record, draft)
             write_record(self.record, draft)

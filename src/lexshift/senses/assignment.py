@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.sides import cuts_by_id
 from lexshift.corpus.index import Index
 from lexshift.senses.inventory import Inventory, induce
 from lexshift.senses.labels import label_rates, label_words
 from lexshift.stats.geometry import unit
+from lexshift.stats.sides import later_side
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.query import Query
 from lexshift.usages.sampling import first_in_line, use_keys
@@ -33,18 +35,13 @@ class WordSenses:
     vectors: np.ndarray  # of that sample
 
 
-def word_cut(parts: Mapping[str, Any], word: int, periods: int) -> int:
-    """The first period of a word's later side."""
-    cuts = parts["cuts"].filter(id=word)["cut"] if "cuts" in parts else []
-    return cuts[0] if len(cuts) else periods // 2
-
-
 class SenseModel:
     """`parts` are a run's, which has `periods` periods. Its `table` says which words changed."""
 
     def __init__(self, index: Index, parts: Mapping[str, Any], periods: int) -> None:
         self._index, self._parts, self._periods = index, parts, periods
         self.contextual = "embeddings" in parts  # Only the uses that the run embedded have vectors.
+        self._cuts = cuts_by_id(parts, periods)
 
     def of(self, query: Query) -> WordSenses | None:
         """None if the run has no use of it, or cannot give its uses vectors."""
@@ -63,7 +60,7 @@ class SenseModel:
             rows[sample],
             vectors,
             self._tested(query, vectors.shape[1]),
-            rows["period"][sample] >= word_cut(self._parts, query.id, self._periods),
+            later_side(rows["period"][sample], self._cuts[query.id]),
             query.word in self._changed,
             self._rates,
             lambda word: query.word if word == query.id else words[word],

@@ -9,6 +9,7 @@ from scipy.special import expit, log_ndtr, logit, ndtri_exp, xlogy
 
 from lexshift.senses.detection import Detected, detect
 from lexshift.senses.shares import sense_shares
+from lexshift.stats.sides import later_side
 
 FEWEST_USES = 20  # on each side, and
 _FEWEST_WITNESSES = 5  # with fewer, no deal of them is rare enough to be a discovery
@@ -20,7 +21,7 @@ _MISASSIGNED = 0.3  # log odds by which the true share is uncertain, however man
 SCHEMA: dict[str, Any] = {
     "trend": pl.String,  # lost or gained
     **dict.fromkeys(Detected._fields[:-1], pl.Float64),
-    "cut": pl.Int32,  # the first period after it came or went
+    "cut": pl.Int64,  # the first period after it came or went, or the group that stands apart
     **dict.fromkeys(("share_old", "share_new", "low", "high"), pl.Float64),
     "phrase": pl.String,
     "direction": pl.List(pl.Float32),  # a use belongs if its product with this
@@ -44,21 +45,19 @@ def lost_and_gained(
     """
     tried = []
     for cut, lean in leans.items():
-        later = rows["period"] >= cut
+        later = later_side(rows["period"], cut)
         order = np.flatnonzero(counted)
         order = order[np.argsort((later[order] << 40) + rows["group"][order], kind="stable")]
         side, witnesses = later[order], rows["group"][order]
         if all(_enough(witnesses[own]) for own in (side, ~side)):
-            tried.append((later, detect(vectors[order], side, witnesses, lean[order])))
+            tried.append((cut, detect(vectors[order], side, witnesses, lean[order])))
     found = []
     for gained, trend in enumerate(("lost", "gained") if tried else ()):
-        later, best = max(
-            ((each[0], each[1][gained]) for each in tried), key=lambda x: x[1].evidence
-        )
+        cut, best = max(((each[0], each[1][gained]) for each in tried), key=lambda x: x[1].evidence)
         row: dict[str, Any] = best._asdict() | {"trend": trend, "direction": None}
         if len(tried) > 1:  # Bonferroni's correction
             row["evidence"] = -ndtri_exp(min(log_ndtr(-best.evidence) + np.log(len(tried)), -0.7))
-        own = counted & (later == gained)
+        own = counted & (later_side(rows["period"], cut) == gained)
         large = best.excess >= max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(own))
         if large and row["evidence"] > _WORTH_DESCRIBING:
             scores = vectors @ best.direction
@@ -67,7 +66,7 @@ def lost_and_gained(
             last = min(round(best.share * len(ranked)), len(ranked) - 1)
             threshold = ranked[last - 1 : last + 1].mean()
             members = scores >= threshold
-            row |= _shares(members, rows, totals, bool(gained))
+            row |= _shares(members, rows, totals, bool(gained), cut)
             row |= {"direction": best.direction.tolist(), "threshold": threshold}
             row["phrase"] = label(members)
         found.append(row)
@@ -86,16 +85,17 @@ def _enough(witnesses: np.ndarray) -> bool:
 
 
 def _shares(
-    members: np.ndarray, rows: np.ndarray, totals: np.ndarray, gained: bool
+    members: np.ndarray, rows: np.ndarray, totals: np.ndarray, gained: bool, cut: int
 ) -> dict[str, Any]:
-    """Across the sense's own cut. The interval is of the side that has it."""
+    """Across the sense's cut, sought anew in time. The interval is of the side that has it."""
     some, uses = (np.bincount(rows["period"], each, len(totals)) for each in (members, None))
-    cut = step(some, uses, gained) if len(totals) > 2 else 1
+    cut = step(some, uses, gained) if len(totals) > 2 and cut > 0 else cut
+    later = later_side(np.arange(len(totals)), cut)
     old, new = (
         np.average((some / np.maximum(uses, 1))[side], weights=totals[side])
-        for side in (np.s_[:cut], np.s_[cut:])
+        for side in (~later, later)
     )
-    own = (rows["period"] >= cut) == gained
+    own = later[rows["period"]] == gained
     _, *sampled = sense_shares(members[own], np.zeros(own.sum(), int), rows["group"][own], (1, 2))
     share, *bounds = logit(np.clip(np.array(sampled)[:, 0, 1], 1e-6, 1 - 1e-6))
     margins = np.array([-1, 1]) * np.hypot(np.array(bounds) - share, _MISASSIGNED)

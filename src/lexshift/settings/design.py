@@ -18,8 +18,8 @@ class Design(Settings):
     split: str | int | None = setting(None, "The year or date that opens the later period.")
     periods: str | Sequence | None = setting(None, "Ranges, as in 1810-1860,1960-2010.")
     every: int | None = setting(None, "Years in each period.", within=(1, 10_000))
-    by: str | None = setting(None, "Compare the two groups in this column.")
-    groups: str | Sequence[str] | None = setting(None, "With --by, the two values, as in A,B.")
+    by: str | None = setting(None, "Compare the groups in this column.")
+    groups: str | Sequence[str] | None = setting(None, "With --by, only these values, as in A,B,C.")
     where: list[str] | str | None = setting(
         None, "Keep documents that meet this, as in genre=news or 'year>=1950'. Repeatable."
     )

@@ -10,6 +10,7 @@ from lexshift.corpus.index import priorities
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.jit import kernel
 from lexshift.stats.ranges import spread_out
+from lexshift.stats.sides import later_side
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.sampling import USE, first_in_line
 
@@ -35,7 +36,7 @@ def sample_uses(
 ) -> Samples:
     """Up to `most` uses of each word in each period, and then each formula once.
 
-    With `cuts`, that is in all of a word's periods before its cut, and in all from there on.
+    With `cuts`, that is on each side of a word's cut.
     """
     found = scan_uses(periods, ids, most, cuts)
     return found.where(outside_formulas(periods[0].store.tokens, found.rows, found.firsts))
@@ -50,7 +51,9 @@ def scan_uses(
     slots[ids] = np.arange(len(ids))
     counts = np.array([period.counts[ids] for period in periods])
     strata = np.arange(len(periods))[:, None] + np.zeros(len(ids), int)  # [period, word]
-    strata = (strata if cuts is None else strata >= cuts) + np.arange(len(ids)) * len(periods)
+    strata = (strata if cuts is None else later_side(strata, cuts)) + np.arange(len(ids)) * len(
+        periods
+    )
     totals = np.bincount(strata.ravel(), counts.ravel())
     cutoffs = 2.0**32 * expected / np.maximum(totals[strata], 1)
     room = np.bincount(np.arange(len(totals)) // len(periods), np.minimum(totals, 2 * expected))

@@ -177,10 +177,9 @@ def _by_date(found: Periods, spans: dict[str, Span], design: Design) -> np.ndarr
 def _by_group(found: Periods, design: Design) -> np.ndarray:
     written = column(found.documents, design.by or "", "--by")
     found.names, numbers = groups_in(written, design.groups)
-    if len(found.names) != 2:
+    if len(found.names) < 2:
         raise LexshiftError(
-            f"--by {design.by} needs two groups, and has: {some(found.names)}. Choose two with "
-            "--groups A,B."
+            f"--by {design.by} needs two groups or more, and has: {some(found.names) or 'none'}."
         )
     if count := np.sum(numbers == OUTSIDE):
         found.notes.append(f"Left out: {count:,} documents with another {design.by}, or none.")

@@ -67,7 +67,8 @@ def like_with_like(
         strata, what = strata_of(documents, columns, option), " and ".join(columns)
         if not (by_columns := thinned(strata, columns)):
             raise LexshiftError(
-                f"No value of {what} is in every period, so {option} would leave nothing."
+                f"No value of {what} is in every {'group' if design.by else 'period'}, so {option} "
+                "would leave nothing."
             )
         result = replace(by_columns, notes=[f"Balancing {what} kept {shares(by_columns)}."])
     when = timing(documents, dates) if dates else None
@@ -87,7 +88,7 @@ def like_with_like(
         )
         return replace(by_time, notes=[Headline(note)])
     why = "" if unwanted else " They overlap too little to compare like with like."
-    result.notes.append(Headline(f"{fact}{why} What sets them apart may be change over time."))
+    result.notes.append(Headline(f"{fact}{why} What sets them apart may be only their dates."))
     return result
 
 

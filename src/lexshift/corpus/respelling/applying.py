@@ -99,7 +99,7 @@ def notes(added: Mapping[str, str], caveats: Mapping[str, str]) -> list[str]:
     if added:
         examples = [f"{old} as {new}" for old, new in list(added.items())[:_EXAMPLES]]
         said.append(
-            f"The periods differ in spelling or scanning, so {len(added):,} forms are read as "
+            f"The texts differ in spelling or scanning, so {len(added):,} forms are read as "
             f"others, such as {', '.join(examples)}. A saved run lists them in {RESPELLINGS}, "
             "which --normalize takes back with your corrections. --keep-spelling leaves them apart."
         )

@@ -9,7 +9,7 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.sense_jobs import sense_quota
 from lexshift.methods.verdicts import Rules
 from lexshift.notes import Headline, some
-from lexshift.settings import Judging
+from lexshift.settings import Design, Judging, Options
 
 # A name, the text, that without repeats, and the part that was trained on.
 Period = tuple[str, Subcorpus, Subcorpus, Subcorpus]
@@ -18,31 +18,32 @@ FEW_GROUPS = 10  # on each side; with fewer, the rarest deal hardly survives a c
 
 
 def advise(
-    judging: Judging,
+    options: Options,
     periods: Sequence[Period],
     table: pl.DataFrame,
     wanted: np.ndarray,
 ) -> tuple[dict, list[str]]:
     """`table` has every measured word."""
-    bands = []
+    judging, groups, bands = options[Judging], bool(options[Design].by), []
     for low in _BANDS:
         words = table.filter(pl.col("uses").is_between(low, 2 * low))
         if (share := words.select(pl.median("detectable_share")).item()) is not None:
             bands.append({"uses": low, "share": share})
-    notes = [Rules(judging.false_discoveries, judging.stable_below).note()]
+    notes = [Rules(judging.false_discoveries, judging.stable_below, groups=groups).note()]
     if bands:
+        sense = "sense of one group" if groups else "new sense"
         sizes = ", ".join(
             (f"{band['share']:.0%}" if band["share"] < 1 else "more than all")
             + f" at {band['uses']} uses"
             for band in bands
         )
         notes.append(
-            f"To be detected, a new sense needed about this share of a word's uses: {sizes}."
+            f"To be detected, a {sense} needed about this share of a word's uses: {sizes}."
         )
     if 2 * (table.filter(wanted)["verdict"] == "unclear").sum() > wanted.sum():
         notes.append(
             "`unclear`: the word differs no more than is usual, or has too few uses to tell. More "
-            "documents, longer periods or lemmatised text would narrow the intervals."
+            "documents or lemmatised text would narrow the intervals."
         )
     return {"detectable": bands, "sense_uses": sense_quota(len(periods))}, notes + period_notes(
         periods
@@ -55,7 +56,7 @@ def period_notes(periods: Sequence[Period]) -> list[str]:
     if few := [f"{name} ({count})" for name, count in counts.items() if count < FEW_GROUPS]:
         notes.append(
             Headline(
-                "There are too few independent documents or groups to tell change from their "
+                "There are too few independent documents or groups to tell a difference from their "
                 f"quirks: {some(few)}. It takes about {FEW_GROUPS}. Add more, or cut up any "
                 "document that holds many texts."
             )

@@ -10,7 +10,8 @@ import numpy as np
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.embeddings.space import Space
 from lexshift.execution.job import Job, Tick
-from lexshift.stats.change_points import ChangePoints, after_selection, change_points
+from lexshift.stats.change_points import ChangePoints, after_selection, change_points, divisions
+from lexshift.stats.sides import later_side
 from lexshift.stats.two_sample import STATISTICS, two_sample
 from lexshift.usages.sampling import quota
 from lexshift.usages.scanning import Samples, sample_uses
@@ -98,16 +99,18 @@ class Follow(_OverUses):
 
     witnesses: Sequence[np.ndarray]  # for each period, its groups' numbers among all periods'
     fewest: int  # uses on each side of a cut
+    ordered: bool = True  # The periods are times, and not groups.
 
     def inputs(self) -> object:
         witnesses = [hashlib.sha256(each.data).hexdigest() for each in self.witnesses]
-        return super().inputs(), witnesses, self.fewest
+        return super().inputs(), witnesses, self.fewest, self.ordered
 
     def write(self, folder: Path, tick: Tick) -> None:
         model = ContextModel.load(self.source)
         counts = np.transpose([period.counts[self.ids] for period in self.periods])
+        find = change_points if self.ordered else divisions
         found = [
-            change_points(sums, weights, counts[words], self.fewest)
+            find(sums, weights, counts[words], self.fewest)
             for words, sums, weights in self._bundled(model, self._uses(), None, tick)
         ]
         points = ChangePoints(*map(np.concatenate, zip(*found, strict=True)))
@@ -136,7 +139,7 @@ class Follow(_OverUses):
                 rows = uses[word]
                 vectors = model.embed(self.periods[0].store.tokens, rows)
                 if cuts is not None:  # A witness's uses on one side must be adjacent.
-                    rows["period"] = rows["period"] >= cuts[word]
+                    rows["period"] = later_side(rows["period"], cuts[word])
                     order = np.lexsort((rows["group"], rows["period"]))
                     vectors, rows = vectors[order], rows[order]
                 bundle_up(vectors, rows, its_sums, its_weights)

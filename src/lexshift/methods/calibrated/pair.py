@@ -28,9 +28,7 @@ def calibrated(whole: Study) -> Findings:
     spread = np.minimum(study.old.spread, study.new.spread)
     dictionary = shared[np.lexsort((-uses[shared], -spread[shared]))][: max(family.sum(), 10 * dim)]
     if not wanted.any():
-        return Findings(
-            NOTHING, notes=[f"No word has {FEWEST_USES} uses in each period. Add text."]
-        )
+        return Findings(NOTHING, notes=[f"No word has {FEWEST_USES} uses on each side. Add text."])
 
     distances, pooled = model_distances(study, plan, ids, dictionary)
     metric = learn(study.runner, periods, pooled, dictionary)
@@ -39,6 +37,6 @@ def calibrated(whole: Study) -> Findings:
     senses = find_senses(study.runner, periods, metric, ids)
     table, senses = judge(ids, distances, found, senses, counts, family, judging)
     named = zip(study.names, (whole.old, whole.new), periods, plan.periods, strict=True)
-    details, notes = advise(judging, list(named), table.with_columns(uses=uses[ids]), wanted)
+    details, notes = advise(study.options, list(named), table.with_columns(uses=uses[ids]), wanted)
     table = table.filter(wanted).drop("sense_cut")
     return Findings(table, plan.record() | details, notes, metric, senses=senses)

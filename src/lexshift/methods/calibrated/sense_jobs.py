@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.design.sides import divided
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.execution.job import Job, Tick
 from lexshift.execution.runner import Runner
@@ -16,6 +17,7 @@ from lexshift.io.frames import read_frame
 from lexshift.senses.background import lean_of_uses, word_leans
 from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
+from lexshift.stats.sides import apart
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.scanning import scan_uses
 from lexshift.usages.static_vectors import ContextModel
@@ -23,6 +25,7 @@ from lexshift.usages.static_vectors import ContextModel
 _USES = 4000  # of a word in all; a sense in 2% of one side's is then 40 uses, enough to be found
 _FEWEST = 400  # in each of many periods, any of which may be the only one with the sense
 _CUTS = 3  # tried in a timeline; a sense is then dated at any boundary
+GROUPS_TRIED = 6  # the largest are each set against the rest; time grows with their number
 _PART, _PARTS = 4_000_000, 4  # the most uses in one job, and the fewest jobs, for several cores
 
 
@@ -37,20 +40,24 @@ def find_senses(
     metric: Path,
     ids: np.ndarray,
     witnesses: Sequence[np.ndarray] = (),
+    ordered: bool = True,
 ) -> pl.DataFrame:
     """For each word with enough uses, its `id` and two rows of `gain_and_loss.SCHEMA`.
 
     `metric` is the output of `Learn`. Among more than two periods, `witnesses` are each period's
-    groups' numbers among all periods'.
+    groups' numbers among all periods'. Periods that are not `ordered` are groups.
     """
     sizes = np.cumsum([period.words for period in periods])
     marks = sizes[-1] * np.arange(1, _CUTS + 1) / (_CUTS + 1)
     cuts = np.unique(np.abs(sizes[:-1, None] - marks).argmin(axis=0) + 1).tolist()
+    if not ordered:
+        largest = np.argsort([-period.words for period in periods], kind="stable")
+        cuts = [apart(group) for group in largest[:GROUPS_TRIED].tolist()]
     leans = list(runner.run("Weighing periods", [Lean(periods, cut) for cut in cuts]))
 
     quota = sense_quota(len(periods))
     counts = np.array([np.minimum(period.counts[ids], quota) for period in periods])
-    sides = [np.minimum(counts[:cut].sum(axis=0), counts[cut:].sum(axis=0)) for cut in cuts]
+    sides = [np.min([sum(side) for side in divided(list(counts), cut)], axis=0) for cut in cuts]
     enough = np.max(sides, axis=0) >= FEWEST_USES
     ids, uses = ids[enough], np.cumsum(counts.sum(axis=0)[enough])
     total = counts[:, enough].sum()
@@ -82,7 +89,7 @@ class Lean(Job):
         return [(period.key, period.grouping) for period in self.periods], self.cut
 
     def write(self, folder: Path, tick: Tick) -> None:
-        leans = word_leans(self.periods[: self.cut], self.periods[self.cut :])
+        leans = word_leans(*divided(self.periods, self.cut))
         np.save(folder / "leans.npy", leans)
 
 

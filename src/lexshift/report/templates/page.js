@@ -43,14 +43,14 @@ async function unlisted(typed) {
   return [element("a", { href: link(word) }, named(word)), ` was not judged. ${await whyUnjudged(word)}`];
 }
 
-function frequency(word, counts, { bins, chart }) {
+function frequency(word, counts, { bins, chart, across }) {
   if (!chart || !counts?.some(Boolean)) return "";
   const text = chart.title.text.replace("{word}", () => word);
   const values = bins.map(({ name, words }, n) => ({ name, count: counts[n], per_million: (counts[n] / Math.max(words, 1)) * 1e6 }));
   const figure = $("#figure").content.firstElementChild.cloneNode(true);
   Object.assign(figure.dataset, { name: `${word}-frequency`, spec: JSON.stringify({ ...chart, description: text, title: { ...chart.title, text }, data: { values } }) });
   figure.querySelector("b").textContent = figure.querySelector(".chart").ariaLabel = text;
-  return element("div", {}, element("h3", {}, "Over time"), figure);
+  return element("div", {}, element("h3", {}, across), figure);
 }
 
 function chip(word) {
@@ -62,7 +62,7 @@ async function summary(word) {
   const known = await lexicon();
   const [, counts, text, figures, nearest] = known.entries.get(word) ?? [];
   const verdict = numbers.has(word) ? rows[numbers.get(word)][column.verdict] : "not judged";
-  const heading = element("h2", { tabIndex: -1 }, element("bdi", {}, word), " ", element("span", { className: `verdict ${verdict}` }, verdict));
+  const heading = element("h2", { tabIndex: -1 }, element("bdi", {}, word), " ", element("span", { className: `verdict ${verdict}` }, verdictName(verdict)));
   const lead = numbers.has(word) ? text.replace(`“${word}”`, () => named(word)) : `This run did not judge ${named(word)}. ${await whyUnjudged(word)}`;
   const sides = (nearest ?? []).map(([period, words]) => element("div", {}, element("h4", { dir: "auto" }, period), ...words.flatMap((near) => [chip(near), " "])));
   return [

@@ -6,6 +6,7 @@ const headings = [...document.querySelectorAll("#words th")];
 const form = $("#words form").elements;
 const names = new Set(table.names);
 const FILTERS = ["search", "verdict", "turn", "list"];
+const TURN = "apart" in column ? "apart" : "change_point";
 const FIRST_ROWS = 25;
 // Case, accents and the shape of an apostrophe make no difference to a search.
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[’‘ʼ`]/g, "'").toLowerCase().trim();
@@ -20,7 +21,9 @@ function shown(value, name) {
   return value.toFixed(2);
 }
 
-// In a timeline, the periods that a word's two counts cover.
+const verdictName = (verdict) => table.verdicts[verdict] ?? verdict;
+
+// Where there are many, the periods or groups that a word's two counts cover.
 const sidesOf = (number) => (table.cuts ? table.sides[table.cuts[number]] : []);
 
 function cell(number, place) {
@@ -30,7 +33,7 @@ function cell(number, place) {
     const note = names.has(number) ? element("span", { className: "quiet" }, " name") : "";
     return element("td", {}, element("a", { href: link(value), dir: "auto" }, value), note);
   }
-  if (name === "verdict") return element("td", {}, element("span", { className: `verdict ${value}` }, value));
+  if (name === "verdict") return element("td", {}, element("span", { className: `verdict ${value}` }, verdictName(value)));
   const side = sidesOf(number)[["count_old", "count_new"].indexOf(name)];
   return element("td", { className: headings[place].className }, shown(value, name), side ? element("small", {}, side) : "");
 }
@@ -57,7 +60,7 @@ function list() {
       (number) =>
         (!sought || folded[number].includes(sought)) &&
         passes(number, "verdict", "verdict") &&
-        passes(number, "turn", "change_point") &&
+        passes(number, "turn", TURN) &&
         !(view.has("names") && names.has(number)),
     ),
   );
@@ -72,8 +75,8 @@ function list() {
   $("#more").hidden = some.length === matching.length;
   const said = [
     sought && `containing “${view.get("search")}”`,
-    view.get("verdict") && `verdict: ${view.get("verdict")}`,
-    view.get("turn") && `turning in ${view.get("turn")}`,
+    view.get("verdict") && `verdict: ${verdictName(view.get("verdict"))}`,
+    view.get("turn") && `${TURN === "apart" ? "setting apart" : "turning in"} ${view.get("turn")}`,
     table.lists[view.get("list")]?.title,
     view.has("names") && "without names",
   ];
@@ -127,9 +130,10 @@ function offer(select, options) {
 }
 
 const valuesOf = (name) => new Set(name in column ? rows.map((row) => row[column[name]]) : []);
-const turns = valuesOf("change_point");
-offer(form.verdict, [...valuesOf("verdict")].map((verdict) => [verdict]));
-offer(form.turn, table.periods.filter((period) => turns.has(period)).map((period) => [period]));
+const turns = valuesOf(TURN);
+turns.delete(null);
+offer(form.verdict, [...valuesOf("verdict")].map((verdict) => [verdict, verdictName(verdict)]));
+offer(form.turn, (TURN === "apart" ? [...turns].sort() : table.periods.filter((period) => turns.has(period))).map((period) => [period]));
 offer(form.list, Object.entries(table.lists).map(([kind, { title }]) => [kind, title]));
 headings.forEach((heading, place) =>
   heading.addEventListener("click", () => {
