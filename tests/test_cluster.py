@@ -12,10 +12,14 @@ import dask_jobqueue
 import pytest
 from dask import config
 from distributed import Client
+from language import CHANGED
 
 import lexshift
+from lexshift.corpus import reuse
+from lexshift.corpus.respelling import job as respelling_job
 from lexshift.execution import cluster
 from lexshift.execution.batch_options import job_options
+from lexshift.execution.job import Job
 from lexshift.execution.remote import check_worker
 from lexshift.execution.versions import code_version
 from lexshift.settings import Machine
@@ -55,6 +59,18 @@ def dask(tmp_path_factory):
 def test_a_dask_client_gives_the_local_result(periods, local, dask):
     result = lexshift.compare(*periods, executor=dask[0], **SETTINGS)
     assert result.table.equals(lexshift.load(local).table)
+
+
+def test_no_stage_that_scans_the_text_is_left_to_the_main_process(periods, dask, monkeypatch):
+    def here(*arguments):
+        raise AssertionError("in the main process")
+
+    monkeypatch.setattr(Job, "run", here)
+    monkeypatch.setattr(reuse, "find_sources", here)
+    monkeypatch.setattr(respelling_job, "learn_respelling", here)
+    quick = SETTINGS | {"epochs": 2, "effort": "low"}
+    result = lexshift.compare(*periods, executor=dask[0], robustness=True, **quick)
+    assert result.table["robust"].sum() == len(CHANGED)
 
 
 def test_a_worker_is_killed_midway(periods, local, dask, tmp_path):
@@ -179,6 +195,7 @@ def test_workers_that_die_are_reported(periods):
 def test_a_nannys_worker_reuses_freed_memory():
     script = """
 import resource, numpy
+from lexshift.execution.job import Job
 from lexshift.execution.remote import _keep_freed_memory
 for _ in range(2):
     before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt

@@ -10,7 +10,7 @@ from lexshift.corpus.design.cuts import date_spans
 from lexshift.corpus.design.periods import Periods, find_periods
 from lexshift.corpus.encoding import Scanned
 from lexshift.corpus.respelling import applying as respelling
-from lexshift.corpus.respelling.learning import learn_respelling
+from lexshift.corpus.respelling.job import find_respelling
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner
 from lexshift.io.guard import named_files
@@ -42,7 +42,7 @@ class Opened:
         self.lists = named_files({"targets": targets} | options.by_keyword())
         beside = [*self.lists.values(), *ignored]
         self.sources = [Source(corpus, options[Reading], beside) for corpus in corpora]
-        self.scanned, self._runner = Scanned(self.sources, runner), runner
+        self.scanned, self.runner = Scanned(self.sources, runner), runner
 
     def periods(self, tokenization: Tokenization | None = None) -> Periods:
         settings = tokenization or self.tokenization
@@ -66,8 +66,7 @@ class Opened:
         if len(found.texts) < 2:
             return found if plain == settings else self._cut(settings)
         sides, names = respelling.two_sides(found.texts, found.names)
-        with self._runner.stage("Comparing spellings"):
-            learnt = learn_respelling(sides, runs="pos" not in (settings.unit or ""))
+        learnt = find_respelling(sides, "pos" not in (settings.unit or ""), self.runner)
         if added := respelling.added_spellings(learnt, settings):
             own = settings.normalize if isinstance(settings.normalize, Mapping) else {}
             listed = {old: added.get(new, new) for old, new in own.items()} | added

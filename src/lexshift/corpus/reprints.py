@@ -6,7 +6,9 @@ from textwrap import shorten
 import numpy as np
 
 from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.reuse_job import find_reuse
 from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.execution.runner import Runner
 from lexshift.schema import Family, Reuse
 
 _FAMILIES, _NOTED = 10, 3  # of each period in run.json, and of all in a note
@@ -14,8 +16,11 @@ _NOTABLE = 0.01  # of a period's words; stock phrases alone come to less
 _QUOTED = 100  # characters
 
 
-def add_reuse(periods: Periods, quoted: bool = True, trained_once: bool = True) -> None:
+def add_reuse(
+    periods: Periods, runner: Runner, quoted: bool = True, trained_once: bool = True
+) -> None:
     """Add to the periods' facts and notes. Without `trained_once`, every copy is trained on."""
+    find_reuse(periods.texts, runner)
     named = zip(periods.texts, periods.names, strict=True)
     periods.facts["reuse"] = reuse = [_described(text, name, quoted) for text, name in named]
     periods.notes += _notes(reuse, trained_once)

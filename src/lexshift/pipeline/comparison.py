@@ -26,6 +26,7 @@ from lexshift.methods.calibrated.timeline import (
     thin_periods,
     turning_points,
 )
+from lexshift.methods.caveats import with_caveats
 from lexshift.methods.pretrained import Pretrained
 from lexshift.methods.registry import METHODS
 from lexshift.methods.study import Study
@@ -113,7 +114,7 @@ def compare_periods(
     study.index = Index(parts, old.store.tokenization)
     findings = METHODS[options[Judging].method](study)
     record["method"], record["notes"] = findings.details, periods.notes + findings.notes
-    table = checked(full_table(study, findings.table, rows), periods, record, options, runner)
+    table = _qualified(full_table(study, findings.table, rows), periods, record, options, runner)
     if earlier is not None:
         table, agreement = beside(table, earlier)
         record["notes"].append(agreement)
@@ -157,10 +158,21 @@ def follow_periods(
     else:
         table = group_table(study, findings.table, rows)
     parts |= model_parts(periods, replicates, findings.metric, runner)
-    table = checked(table, periods, record, options, runner)
+    table = _qualified(table, periods, record, options, runner)
     cuts = table.select("id", "cut").drop_nulls()
     return finish(
         table.drop("cut"), record, parts | {"paths": paths, "cuts": cuts, "senses": findings.senses}
+    )
+
+
+def _qualified(
+    table: pl.DataFrame, periods: Periods, record: Record, options: Options, runner: Runner
+) -> pl.DataFrame:
+    """Withhold the verdicts that damage to the text explains, and check the rest if asked."""
+    if "respelling" in record:
+        table = with_caveats(table, record["respelling"], record["wording"]["unit"])
+    return (
+        checked(table, periods, record, options, runner) if options[Judging].robustness else table
     )
 
 

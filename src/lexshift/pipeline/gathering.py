@@ -17,7 +17,6 @@ from lexshift.execution.runner import Runner
 from lexshift.explain.explainer import Explainer
 from lexshift.explain.highlights import leading
 from lexshift.methods.calibrated.measure import learn
-from lexshift.methods.caveats import with_caveats
 from lexshift.methods.listing import likely_names, reportable
 from lexshift.notes import recorded
 from lexshift.pipeline.run_tables import neighbour_table, word_table
@@ -64,8 +63,6 @@ def model_parts(
 def finish(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> Result:
     """Explain the leading words, and then drop the text if the run may not keep it."""
     table = table.drop("id")
-    if "verdict" in table and "respelling" in record:
-        table = with_caveats(table, record["respelling"], record["wording"]["unit"])
     record["notes"], record["headlines"] = recorded(record["notes"])
     if many_groups(record):  # A word without a cut of its own has the first group's.
         usual = pl.DataFrame({"id": [OTHER_WORDS], "cut": [apart(0)]})

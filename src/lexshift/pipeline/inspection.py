@@ -42,7 +42,7 @@ class Inspection:
 
 
 def inspect_corpora(opened: Opened) -> Inspection:
-    add_reuse(periods := opened.periods())
+    add_reuse(periods := opened.periods(), opened.runner)
     documents = periods.documents
     record = {
         "corpora": [

@@ -29,7 +29,9 @@ def describe_text(command: Command, options: Options, opened: Opened, periods: P
     ]
     if command != "stability":
         method = options.record().get("method")
-        add_reuse(periods, not options[Storage].no_text, method in (None, *_COUNTING_ONCE))
+        add_reuse(
+            periods, opened.runner, not options[Storage].no_text, method in (None, *_COUNTING_ONCE)
+        )
     record.update(periods.facts)
     record["lists"], record["notes"] = opened.lists, list(periods.notes)
     record["periods"] = cast(list[Period], periods.record())

@@ -12,6 +12,7 @@ from lexshift.corpus.design.sources import Sources
 from lexshift.corpus.documents import END
 from lexshift.corpus.index import Index
 from lexshift.corpus.indexing import BuildIndex
+from lexshift.corpus.reuse_job import find_reuse
 from lexshift.errors import LexshiftError, WorkFailed
 from lexshift.execution.runner import Runner
 from lexshift.methods.calibrated.timeline import TimelineStudy, turning_points
@@ -33,8 +34,6 @@ def checked(
     table: pl.DataFrame, periods: Periods, record: Record, options: Options, runner: Runner
 ) -> pl.DataFrame:
     """Add `robust` and `failed_checks` for the changed words, and record the checks."""
-    if not options[Judging].robustness:
-        return table
     ids = np.sort(table.filter(verdict="changed")["id"].to_numpy())
     # A contextual run's q-values are over its targets, so all of them are judged again.
     asked = table["id"].drop_nulls().to_numpy() if "target" in table else ids
@@ -66,6 +65,7 @@ def _judged(
     periods: Periods, ids: np.ndarray, options: Options, runner: Runner, command: Command
 ) -> Findings:
     """The method alone. The corpus is not read again, and no word is explained."""
+    find_reuse(periods.texts, runner)
     replicates, method = replicates_for(periods, ids, options), options[Judging].method
     if command == "timeline" or len(periods.texts) > 2:
         return turning_points(TimelineStudy(periods, ids, options, runner, replicates))[0]
