@@ -189,6 +189,7 @@ def test_tokens_beyond_two_billion(encode, periods, tmp_path):
     store = SimpleNamespace(
         tokens=np.asarray(tokens),
         offsets=text.store.offsets + far,
+        hashes=text.store.hashes,
         vocabulary=text.store.vocabulary,
     )
     store.tokens.flags.writeable = store.offsets.flags.writeable = False

@@ -74,8 +74,10 @@ class Cache:
             limit = min(limit, (shutil.disk_usage(self.folder).free + total) / 2)
             for entry in entries:
                 if total > limit and entry.path.name not in pinned:
-                    shutil.rmtree(entry.path, ignore_errors=True)
-                    total -= entry.size
+                    # Windows removes no mapped file, so an output goes whole or stays whole.
+                    with suppress(OSError):
+                        shutil.rmtree(entry.path.rename(self._leases / entry.path.name), True)
+                        total -= entry.size
 
     def abandoned(self) -> list[Path]:
         """The leases of runs that have died, with their drafts."""

@@ -17,15 +17,17 @@ from pathlib import Path
 from filelock import FileLock
 
 _PREFIX, _OWNER = ".lexshift-scratch-", ".owner"
-# Its input ends when the run's process does. Windows may take a moment more to free the files.
+# It gets a byte when the run ends, and the end of its input when the run's process does. Windows
+# may take a moment more to free the files.
 _WATCHER = """
 import os, shutil, sys, time
-sys.stdin.buffer.read(1)
-for attempt in range(50):
-    shutil.rmtree(sys.argv[1], ignore_errors=True)
-    if not os.path.exists(sys.argv[1]):
-        break
-    time.sleep(0.1)
+for event in ("the run has ended", "its process has"):
+    sys.stdin.buffer.read(1)
+    for attempt in range(50):
+        shutil.rmtree(sys.argv[1], ignore_errors=True)
+        if not os.path.exists(sys.argv[1]):
+            sys.exit()
+        time.sleep(0.1)
 """
 
 
@@ -39,7 +41,11 @@ def scratch_folder(home: Path | None) -> Iterator[Path]:
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-        if watcher and folder.exists():  # Windows removes no file that is still mapped.
+        if (
+            watcher and watcher.stdin and folder.exists()
+        ):  # Windows removes no file that is still mapped.
+            with suppress(OSError):
+                os.write(watcher.stdin.fileno(), b".")
             atexit.register(lambda: watcher)  # Its input must stay open until the process ends.
         elif watcher:
             watcher.communicate(b".")

@@ -65,17 +65,23 @@ def study_texts(
         if (earlier := earlier_table(options[Contextual])) is not None and targets is None:
             targets = earlier.drop_nulls("score")["word"].head(options[Contextual].top).to_list()
     with Runner(options[Machine], options[Training].threads) as runner:
-        opened = Opened(corpora, targets, options, runner)
-        periods = opened.periods()
-        record = describe_text(command, options, opened, periods)
-        if earlier is not None:
-            record["fingerprints"]["earlier"] = digest(earlier.write_csv().encode())
-        entries = opened.entries or marked_words(periods.documents)
-        if len(periods.names) > 2 and options[Design].by:
-            _check_many(periods.names, options)
-        if command == "timeline" or len(periods.names) > 2:
-            return follow_periods(periods, entries, record, options, runner)
-        return compare_periods(periods, entries, record, options, runner, earlier)
+        return _study(command, Opened(corpora, targets, options, runner), options, earlier)
+
+
+def _study(
+    command: Command, opened: Opened, options: Options, earlier: pl.DataFrame | None
+) -> Result:
+    """Its mapped files close when it returns. Until then Windows would not let the runner tidy."""
+    periods, runner = opened.periods(), opened.runner
+    record = describe_text(command, options, opened, periods)
+    if earlier is not None:
+        record["fingerprints"]["earlier"] = digest(earlier.write_csv().encode())
+    entries = opened.entries or marked_words(periods.documents)
+    if len(periods.names) > 2 and options[Design].by:
+        _check_many(periods.names, options)
+    if command == "timeline" or len(periods.names) > 2:
+        return follow_periods(periods, entries, record, options, runner)
+    return compare_periods(periods, entries, record, options, runner, earlier)
 
 
 def _check_many(names: Sequence[str], options: Options) -> None:
