@@ -28,9 +28,7 @@ def splitmix(state):
 def textbook_sgns(weights, sentence, words, window, negatives, rate, seed):
     """The gradient steps in plain NumPy, with the kernel's random choices."""
     random = splitmix(seed)
-    for _ in sentence:
-        next(random)  # subsampling
-    reaches = [1 + ((next(random) >> 32) * window >> 32) for _ in sentence]
+    reaches = [1 + (next(random) % 2**32 * window >> 32) for _ in sentence]
     draws, lag = ((bits >> 32) * words >> 32 for bits in random), 2 * window + 1
     queue = [next(draws) for _ in range(len(sentence) + lag * (negatives - 1))]
     for i, (centre, reach) in enumerate(zip(sentence, reaches, strict=True)):

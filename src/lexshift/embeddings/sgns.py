@@ -18,11 +18,12 @@ import numpy as np
 from numpy import float32, int64, uint64
 
 from lexshift.embeddings import simd, tile
+from lexshift.embeddings.simd import prefetch_span
 from lexshift.embeddings.tile import OUTPUTS, SLOTS, prefetch, score, update
 from lexshift.jit import kernel
 
 _BATCH = 2048  # centre words whose random choices are drawn together
-_AHEAD = 4  # rows are prefetched this many centre words before their use
+_AHEAD = 4  # centre words or sentences, by which a prefetch comes before the use
 _SHARED = 10  # most contexts that are scored before any is updated; more can overshoot
 
 
@@ -51,12 +52,87 @@ def _draw(state: Any, noise: np.ndarray) -> tuple[Any, Any]:
 
 
 @numba.njit(inline="always")
-def _six(rows: np.ndarray, at: Any) -> Any:
-    a = uint64(at)
+def _six(outputs: np.ndarray, first: Any, centre: Any) -> Any:
+    k, i = uint64(first), uint64(centre)
     return (
-        rows[a], rows[a + uint64(1)], rows[a + uint64(2)],
-        rows[a + uint64(3)], rows[a + uint64(4)], rows[a + uint64(5)],
+        outputs[k, i], outputs[k + uint64(1), i], outputs[k + uint64(2), i],
+        outputs[k + uint64(3), i], outputs[k + uint64(4), i], outputs[k + uint64(5), i],
     )  # fmt: skip
+
+
+@numba.njit
+def _subsample(
+    tokens: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    keep: np.ndarray,
+    window: int,
+    state: Any,
+    rows: np.ndarray,
+    lows: np.ndarray,
+    highs: np.ndarray,
+) -> tuple[int, int, Any]:
+    """Fill `rows` with a batch of kept words, whose windows run from `lows` to `highs`.
+
+    Gives the numbers of sentences read and of words kept, and the next state.
+    """
+    sentence = count = 0
+    lasts = np.empty(len(lows), int64)  # at a sentence's first word, its last
+    while sentence < len(starts) and count < _BATCH:
+        first, coming = count, min(sentence + _AHEAD, len(starts) - 1)
+        prefetch_span(tokens, starts[coming], ends[coming])
+        for position in range(starts[sentence], ends[sentence]):
+            state, bits = _random(state)
+            token, i = uint64(tokens[uint64(position)]), uint64(count)
+            rows[i], lows[i], highs[i] = keep[token, 0], first, bits & uint64(0xFFFFFFFF)
+            count += int64(bits >> uint64(33)) < keep[token, 1]
+        lasts[first] = count - 1
+        sentence += 1
+    for word in range(count):
+        i = uint64(word)
+        reach, first = 1 + (highs[i] * window >> 32), lows[i]
+        lows[i], highs[i] = max(word - reach, first), min(word + reach, lasts[uint64(first)])
+    return sentence, count, state
+
+
+@numba.njit(inline="always")
+def _output_row(word: Any, words: int, busy: int, home: int) -> Any:
+    return word + (home + busy if word < busy else words)
+
+
+@numba.njit
+def _choose_outputs(
+    centres: np.ndarray,
+    noise: np.ndarray,
+    lag: int,
+    state: Any,
+    busy: int,
+    home: int,
+    outputs: np.ndarray,
+) -> Any:
+    """Fill `outputs[:, i]` with the rows of `centres[i]` and its negatives, the newest first.
+
+    Gives the next state. Negatives that equal their centre word are few, and are mended in a pass
+    of their own, so that the other loops compile to vector instructions.
+    """
+    count, negatives, words, own = uint64(len(centres)), len(outputs) - 1, len(noise), outputs[0]
+    queue, clash = np.empty(len(centres) + lag * (negatives - 1), int64), np.zeros(count, int64)
+    for i in range(uint64(len(queue))):
+        state, drawn = _draw(state, noise)
+        queue[i] = _output_row(drawn, words, busy, home)
+    for i in range(count):
+        own[i] = _output_row(centres[i], words, busy, home)
+    for k in range(1, negatives + 1):
+        waiting, served = queue[lag * (negatives - k) :], outputs[k]
+        for i in range(count):
+            served[i] = waiting[i]
+            clash[i] |= waiting[i] == own[i]
+    for i in range(count):
+        for k in range(1, 1 + negatives * clash[i]):
+            while outputs[k, i] == own[i]:
+                state, drawn = _draw(state, noise)
+                outputs[k, i] = _output_row(drawn, words, busy, home)
+    return state
 
 
 @kernel(simd, tile)
@@ -83,13 +159,10 @@ def train_sentences(
     """
     words, state = len(noise), uint64(seed)
     groups = negatives // OUTPUTS + 1
-    stride = groups * OUTPUTS
     capacity = _BATCH + (ends - starts).max()
     rows = np.zeros(capacity + window + _AHEAD + 1, int64)
-    lows, sizes = np.empty(capacity, int64), np.empty(capacity, int64)
-    outputs = np.full((capacity + _AHEAD) * stride, 2 * words, int64)
-    lag = 2 * window + 1
-    queue = np.zeros(capacity + lag * negatives, int64)
+    lows, highs = np.empty(capacity, int64), np.empty(capacity, int64)
+    outputs = np.full((groups * OUTPUTS, capacity + _AHEAD), 2 * words, int64)
     steps = np.zeros(_SHARED // 2 * SLOTS, float32)
     goals = np.zeros(groups * 2 * SLOTS, float32)
     goals[0] = goals[OUTPUTS] = 1
@@ -101,44 +174,24 @@ def train_sentences(
             slot = (2 * (output // OUTPUTS) + 1) * SLOTS + output % OUTPUTS
             goals[slot] = goals[slot + OUTPUTS] = rate
 
-        # Subsample a batch of sentences, and give each word its window.
-        count = 0
-        while sentence < len(starts) and count < _BATCH:
-            first = count
-            for position in range(starts[sentence], ends[sentence]):
-                state, bits = _random(state)
-                token = uint64(tokens[uint64(position)])
-                rows[uint64(count)] = keep[token, 0]
-                count += int64(bits >> uint64(33)) < keep[token, 1]
-            for i in range(first, count):
-                state, bits = _random(state)
-                reach: Any = 1 + int64(_below(bits, window))
-                lows[uint64(i)] = i - min(reach, i - first)
-                sizes[uint64(i)] = min(reach, i - first) + min(reach, count - 1 - i)
-            sentence += 1
-
-        for i in range(count + lag * (negatives - 1)):
-            state, queue[uint64(i)] = _draw(state, noise)
-        for i in range(count):
-            centre = rows[uint64(i)]
-            outputs[uint64(i * stride)] = centre + (home + busy if centre < busy else words)
-            rows[uint64(i)] = centre + (home if centre < busy else 0)
-            for k in range(1, negatives + 1):
-                drawn = queue[uint64(i + lag * (negatives - k))]
-                while drawn == centre:
-                    state, drawn = _draw(state, noise)
-                outputs[uint64(i * stride + k)] = drawn + (home + busy if drawn < busy else words)
+        read, count, state = _subsample(
+            tokens, starts[sentence:], ends[sentence:], keep, window, state, rows, lows, highs
+        )
+        sentence += read
+        lag, used = 2 * window + 1, outputs[: negatives + 1]
+        state = _choose_outputs(rows[:count], noise, lag, state, busy, home, used)
+        for i in range(uint64(count)):
+            rows[i] += home if rows[i] < busy else 0
 
         for i in range(count):
-            low, size = lows[uint64(i)], sizes[uint64(i)]
+            low, high = lows[uint64(i)], highs[uint64(i)]
             entering = (rows[uint64(i + window + _AHEAD)],)
-            centre_and_newest = _six(outputs, (i + _AHEAD) * stride)[:2]
+            centre_and_newest = _six(outputs, 0, i + _AHEAD)[:2]
             prefetch(weights, entering, centre_and_newest)
             for group in range(groups):
-                at, goal = i * stride + group * OUTPUTS, group * 2 * SLOTS
-                six = _six(outputs, at)
-                for begin in range(low, low + size, _SHARED):
-                    end = min(begin + _SHARED, low + size)
+                six, goal = _six(outputs, group * OUTPUTS, i), group * 2 * SLOTS
+                for begin in range(low, high, _SHARED):
+                    end = min(begin + _SHARED, high)
                     slot = 0
                     for j in range(begin, end - 1, 2):
                         pair = rows[uint64(j + (j >= i))], rows[uint64(j + 1 + (j + 1 >= i))]

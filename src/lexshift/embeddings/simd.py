@@ -6,10 +6,12 @@ width decides only the speed.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, codegen
+from numba.extending import intrinsic
 
 
 def _native_width() -> int:
@@ -80,10 +82,10 @@ class Simd:
             ]
         return level[0]
 
-    def prefetch(self, floats: ir.Value, offset: ir.Value | int) -> None:
-        """Ask for a cache line that will soon be written."""
+    def prefetch(self, floats: ir.Value, offset: ir.Value | int, write: bool = True) -> None:
+        """Ask for a cache line that will soon be used."""
         address = self.builder.bitcast(self.at(floats, offset), cgutils.voidptr_t)
-        self._call("llvm.prefetch.p0", ir.VoidType(), [address, _INT(1), _INT(3), _INT(1)])
+        self._call("llvm.prefetch.p0", ir.VoidType(), [address, _INT(int(write)), _INT(3), _INT(1)])
 
     @contextmanager
     def along(self, length: ir.Value, step: int = WIDTH) -> Iterator[ir.Value]:
@@ -111,3 +113,16 @@ class Simd:
         kind = ir.FunctionType(returns, [argument.type for argument in arguments])
         function = cgutils.get_or_insert_function(self.builder.module, kind, name)
         return self.builder.call(function, arguments)
+
+
+@intrinsic
+def prefetch_span(typing: Any, array: Any, start: Any, end: Any) -> Any:
+    """Start loading the beginning, the middle and the end of `array[start:end]`."""
+
+    def generate(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        middle = builder.ashr(builder.add(args[1], args[2]), args[1].type(1))
+        for offset in (args[1], middle, args[2]):
+            Simd(builder).prefetch(data, offset, write=False)
+
+    return numba.void(array, numba.intp, numba.intp), generate
