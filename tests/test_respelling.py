@@ -104,6 +104,23 @@ def test_scanning_errors(speeches):
     assert words == ["the", "government", "from", "cat"]
 
 
+def test_misread_neighbours_are_no_sense(speeches):
+    """One word in ten is misread as no other is, and so has no vector."""
+    random = np.random.default_rng(0)
+
+    def misread(found):
+        return f"{found[0]}x{random.integers(10**9)}" if random.random() < 0.1 else found[0]
+
+    table = lexshift.compare(rewritten(speeches[0], "[a-z]+", misread), speeches[1], **QUICK).table
+    assert table["sense"].count() <= 2
+
+
+def test_a_variant_that_hides_an_elision(speeches):
+    old, new = (rewritten(texts, r"\bthe (?=u)", "l'") for texts in speeches)
+    old = rewritten(rewritten(old, r"\bu", "v"), "l'U", "l'V")
+    assert read_as(old, new, ["l'vtmost"])[0] == ["l utmost"]
+
+
 def test_a_lone_respelling_and_a_parted_word(speeches):
     old = rewritten(rewritten(speeches[0], "connection", "connexion"), "therefore", "there fore")
     words, found = read_as(old, speeches[1], ["connexion", "there fore"])

@@ -59,6 +59,13 @@ def test_a_passage_is_followed_where_a_full_stop_was_lost(originals, encode):
     assert text.is_copy.tolist() == [False] * 3000 + [True] * 5
 
 
+def test_a_passage_is_followed_through_its_short_sentences(originals, encode):
+    passage = [*originals[:2], "said zorro then", "no", *originals[2:4]]
+    reprint = [*passage[:2], "said poor zorro", "nay", *passage[4:], "said zorro later"]
+    text = encode(["\n".join(passage + originals[4:]), "\n".join(reprint)])
+    assert text.is_copy[-7:].tolist() == [True, True, True, False, True, True, False]
+
+
 def test_the_copy_that_stays_does_not_depend_on_the_order_of_rows(originals, encode):
     random = np.random.default_rng(2)
     rows = originals[:500] + [misread(s, random) for s in originals[:40] for _ in range(5)]

@@ -137,3 +137,10 @@ def test_control_takes_columns_and_spans_of_time(periods_of):
     assert found.facts["strata"]["by"] == ["odd", "decade"] and len(found.documents) == 100
     with pytest.raises(lexshift.LexshiftError, match="needs the documents' dates"):
         periods_of(table.drop("year"), by="group", control="decade")
+
+
+def test_copied_posts_do_not_make_runs_of_whole_works(periods_of, paragraphs):
+    books = paragraphs.group_by("opus", "year", maintain_order=True).agg(pl.col("text").str.join())
+    posts = paragraphs.tail(10).sort("text").select(pl.all().repeat_by(40).explode())
+    table = pl.concat([part.select("text", "year") for part in (books, posts)])
+    assert periods_of(table, split=1900).facts["witnesses"]["how"] == "documents"

@@ -25,6 +25,9 @@ _SHARED = 0.6
 _SHARED_BITS = 80.0
 _SHARED_IF_SHORT = 0.7  # with half as many bits, as in a short post after "RT @name"
 _SHARED_IN_PASSAGE = 0.4  # the same, where the sentences beside the two are copy and source
+# A short sentence of such a passage has too few words for that. It needs one word of so many bits.
+_SHORT, _RARE_WORD = 12, 12.0
+_BRIDGED = 3  # sentences, across which a passage is followed
 _CHUNK = 2**19  # sentences in one call of a kernel, so that Ctrl-C is heard
 _PAIR_SLOTS = 2**13  # for the pairs of words of one place; few sentences fill a fiftieth
 
@@ -154,6 +157,23 @@ def _match_nearly(
         holders[slot], keys[slot] = s, check
 
 
+@numba.njit
+def _continues(text: tuple, copy: int, source: int, pairs: np.ndarray) -> bool:
+    """Whether a sentence is like the one that has its place in the passage that it follows."""
+    tokens, offsets, sentences, bits = text
+    start, end = offsets[sentences[copy]], offsets[sentences[copy] + 1]
+    if end - start > _SHORT:
+        share, information = _shared(text, copy, source, pairs)
+        return share >= _SHARED_IN_PASSAGE and information >= _SHARED_BITS / 2
+    count, rarest = 0, 0.0
+    for token in tokens[start:end]:
+        for s in range(max(source - 1, 0), min(source + 2, copy)):
+            if token in tokens[offsets[sentences[s]] : offsets[sentences[s] + 1]]:
+                count, rarest = count + 1, max(rarest, bits[token])
+                break
+    return count >= _SHARED * (end - start) and rarest >= _RARE_WORD
+
+
 @kernel()
 def _extend_passages(text: tuple, pairs: np.ndarray, sources: np.ndarray) -> None:
     """Follow each match forwards and backwards, and then point each copy to its family's first."""
@@ -161,11 +181,10 @@ def _extend_passages(text: tuple, pairs: np.ndarray, sources: np.ndarray) -> Non
     for step in (1, -1):
         for turn in range(1, count):
             s = turn if step == 1 else count - 1 - turn
-            if sources[s] == ORIGINAL and sources[s - step] != ORIGINAL:
-                source = np.int64(sources[s - step] + step)
-                if 0 <= source < s:
-                    share, information = _shared(text, s, source, pairs)
-                    if share >= _SHARED_IN_PASSAGE and information >= _SHARED_BITS / 2:
+            for back in range(step, step * (min(turn, _BRIDGED) + 1), step):
+                if sources[s] == ORIGINAL and sources[s - back] != ORIGINAL:
+                    source = np.int64(sources[s - back] + back)
+                    if 0 <= source < s and _continues(text, s, source, pairs):
                         sources[s] = source
     for s in range(count):
         if sources[s] != ORIGINAL and sources[sources[s]] != ORIGINAL:

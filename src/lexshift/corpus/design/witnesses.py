@@ -72,10 +72,12 @@ def find_witnesses(store: Store, documents: pl.DataFrame, design: Design) -> Wit
         found = Witnesses(numbered(documents[name]), "column", name)
     # The order of rows is the corpus's own, but that of files follows only from their names.
     in_rows = 2 * documents[FILE].n_unique() < len(documents)
-    pieces = fragments or documents[WHOLE].all()
-    if in_rows and pieces and (not name or _are_pages(found.labels, documents)):
-        runs = find_runs(store, documents)
-        return found if runs is None else Witnesses(runs, "runs")
+    # Ten thousand posts beside a hundred speeches do not make the speeches parts of anything.
+    short = pl.col(WORDS).filter(pl.col(WORDS) < _FRAGMENT).sum() > pl.sum(WORDS) / 2
+    pieces = documents.select((short | pl.col(WHOLE).all()).over(PERIOD)).to_series()
+    if in_rows and pieces.any() and (not name or _are_pages(found.labels, documents)):
+        if (runs := find_runs(store, documents.filter(pieces))) is not None:
+            return Witnesses(alone.labels.scatter(pieces.arg_true(), runs), "runs")
     return found
 
 

@@ -83,7 +83,7 @@ def _caveats(learnt: Respelling, names: Sequence[str], settings: Tokenization) -
     listed = settings.normalize if isinstance(settings.normalize, Mapping) else {}
     found: dict[str, str] = {}
     for variant, standard, side, both in learnt.collisions.rows():
-        if variant not in listed:
+        if listed.get(variant, variant) != listed.get(standard, standard):
             how = "often" if both else "at times"
             said = (
                 f"“{standard}” is {how} written “{variant}” ({names[side]}), so the two cannot be "

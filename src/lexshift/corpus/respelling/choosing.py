@@ -11,6 +11,7 @@ from lexshift.corpus.respelling.pairs import ATTESTED, GONE, SPACING, TELLS
 _LISTED = 20  # uses; a rarer word is in no list, so it is respelled only by a rule
 _CLOSE_FIT, _POOR_FIT = 0.75, 0.4
 STRONG_RULE = 0.2  # a reach at which a word's own count shows what it lost
+HABIT = 0.8  # a rate at which a rule is how its side spells those words, and no slip
 _TAINTED = 0.1  # the share of a word's uses that may be other words', and not sway its verdict
 _VARIATION = 0.4  # by which a word's count differs between two sides with no rule at work
 _FEWEST_LOST = 5  # uses, for a collision to matter
@@ -29,6 +30,7 @@ def follows_rule() -> pl.Expr:
     unrefuted = (_here < _LISTED) | ~ATTESTED | (_fit > 0.2)
     rare = pl.col("confined") & unrefuted & (_blind | (_length >= 4))
     replaced = (_reach >= STRONG_RULE) & ((GONE & pl.col("confined")) | (_away == 0))
+    replaced |= (_rate > HABIT) & (_away == 0) & (_length >= 6) & (_fit > 0).fill_null(GONE)
     # Both sides may use both forms, as they do "organise" and "organize", in different shares.
     # Under a scanner's faint rules, such a pair is rather two forms of a verb.
     mixed = (_rate > 0.1) & (_here >= _LISTED)
@@ -65,6 +67,7 @@ def _stands_alone() -> pl.Expr:
     wholly &= pl.min_horizontal(_here, _standard_away) >= 2 * _LISTED
     replaced &= (old.str.len_chars() == new.str.len_chars()) | wholly
     sure = TELLS & (_here >= _LISTED) & (pl.col("witnesses") >= 5) & (_fit > _CLOSE_FIT)
+    sure |= TELLS & (_here >= _LISTED) & slight & GONE & (_away == 0)
     return (sure & (slight | replaced)).fill_null(False) & ~_is_word_of_its_own()
 
 
@@ -75,7 +78,7 @@ def variants_among(pairs: pl.DataFrame) -> pl.DataFrame:
     turned = ((pl.col("old") == " ") & (_here >= _standard_here)).fill_null(False)
     pairs = pl.concat([pairs.filter(~turned), _turned(pairs.filter(turned))])
     # Where each form stands in for the other, a rule decides, or else the later form is standard.
-    merit = 2 * _rate.is_not_null() - pl.col("side")
+    merit = 2 * (_rate.is_not_null() & pl.col("mirrored").is_null()) - pl.col("side")
     rivals = pairs.select(variant="standard", standard="variant", rival=merit)
     pairs = pairs.join(rivals, on=["variant", "standard"], how="left")
     pairs = pairs.filter((merit > pl.col("rival")).fill_null(True))
@@ -102,15 +105,17 @@ def _turned(pairs: pl.DataFrame) -> pl.DataFrame:
 
 def collisions_among(pairs: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
     """Words that stay apart, although a rule writes one as the other."""
-    merged = pl.any_horizontal(pl.col("variant", "standard").is_in(variants["variant"].implode()))
+    merged = pl.col("variant", "standard").is_in(variants["variant"].implode())
+    pairs = pairs.join(variants, on=["variant", "standard"], how="anti")
+    pairs = pairs.with_columns(merged.name.suffix("_merged"))
     expected = _standard_away * _scale
-    pairs = pairs.filter(
-        _rate.is_not_null(), ~merged, ~(SPACING & _word.str.contains(" ")).fill_null(False)
-    )
+    run = (SPACING & _word.str.contains(" ")).fill_null(False)
+    pairs = pairs.filter(_rate.is_not_null(), ~pl.col("standard_merged"), ~run)
     # A strong rule may spare a word, as long s does the end of "is". Its count then shows that.
     strong, lost = _reach >= STRONG_RULE, _rate * expected
     both = strong & (lost >= _FEWEST_LOST) & (expected - _standard_here >= 0.6 * lost)
-    pairs = pairs.filter((~strong & _blind) | both)
+    # A variant that is read as one word may also stand for another, which then seems to be gone.
+    pairs = pairs.filter((~strong & _blind & ~pl.col("variant_merged")) | both)
     pairs = pairs.with_columns(both=both, leak=lost)
     # A faint rule is believed unless the word has clearly not gained the uses that it would give.
     leaks, excess = pl.sum("leak").over("variant", "side"), _here - _away * _scale

@@ -19,6 +19,7 @@ from lexshift.text.edits import halves
 _MOST_WORDS = 300_000  # the commonest; the pairs among them take about a gigabyte
 _LONGEST = 30  # letters; anything longer is no word
 _NOT_ALPHABETIC = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"  # a sign is a syllable or a word
+_HALVES = ["first", "second"]
 
 
 class Forms:
@@ -43,18 +44,18 @@ class Forms:
             .select("word", "key", "id", name=2 * pl.col("capitals") > pl.col("inner"))
         )
         ids = words["id"].to_numpy()
-        parted = halves(words["word"]).unique(
-            ["first", "second"], keep="first", maintain_order=True
-        )
-        firsts, seconds = (ids[parted[part].to_numpy()] for part in ("first", "second"))
+        wholes = halves(words["word"])  # One run may be the halves of two: unora and un'ora.
+        parted = wholes.unique(_HALVES, keep="first", maintain_order=True)
+        firsts, seconds = (ids[parted[part].to_numpy()] for part in _HALVES)
         runs = self._count_runs(firsts, seconds)
         found = runs[0].sum(axis=0) >= 2
-        self.parted = parted.filter(found).with_row_index("run", len(words))
+        parted = parted.filter(found).with_row_index("run", len(words))
         self.runs = _lookup(firsts[found], seconds[found], len(vocabulary))
-        a, b, whole = (words[self.parted[part]] for part in ("first", "second", "form"))
+        a, b, whole = (words[parted[part]] for part in (*_HALVES, "form"))
         joined = pl.DataFrame({"word": a["word"] + " " + b["word"], "name": whole["name"]})
         tight = joined["word"].is_in(_written_together(sides[0].store).implode())
-        self.parted = self.parted.with_columns(tight=tight)
+        numbered = parted.select("run", *_HALVES, tight=tight)
+        self.parted = wholes.join(numbered, on=_HALVES, maintain_order="left")
         self.table = pl.concat([words, joined], how="diagonal")
         self.counts = np.hstack([counts[:, ids], runs[0][:, found]])
         self.spread = np.hstack([[side.spread[ids] for side in sides], runs[1][:, found]])

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.respelling.choosing import (
+    HABIT,
     STRONG_RULE,
     collisions_among,
     follows_rule,
@@ -15,14 +16,16 @@ from lexshift.corpus.respelling.choosing import (
 )
 from lexshift.corpus.respelling.company import Company
 from lexshift.corpus.respelling.forms import Forms
-from lexshift.corpus.respelling.pairs import GONE, SPACING, edited_pairs, weighed, with_fits
+from lexshift.corpus.respelling.pairs import GONE, SPACING, TELLS, edited_pairs, weighed, with_fits
 from lexshift.corpus.respelling.punctuation import repunctuated
 from lexshift.corpus.respelling.rules import RULE, find_rules, one_way, with_noise, with_reach
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.text.edits import readings
+from lexshift.text.normalizing import as_listed
 
 _ROUNDS = 8  # Each takes the rules with a third of the best one's pairs, so these reach the least.
-_COMMON_RULE = 0.02  # a reach at which one word often shows a rule twice
+_COMMON_RULE = 0.015  # a reach at which one word often shows a rule twice
+_COMMON_WORD = 10  # uses; a rarer word hides too few of another's to matter
 # What a rule shares with its mirror image on the other side.
 _EITHER_WAY = [
     pl.when(side=0).then(a).otherwise(b).alias(a) for a, b in (("old", "new"), ("new", "old"))
@@ -50,12 +53,25 @@ def learn_respelling(sides: Sequence[Subcorpus], runs: bool = True) -> Respellin
     variants = variants_among(pairs)
     rules = variants.drop_nulls(["rate", "old"]).group_by(RULE).len("words")
     prevails = pl.col("here") > pl.col("standard_here")
+    listed = variants.select("word", "standard_word", "side", "here", prevails=prevails)
     return Respelling(
-        variants.select("word", "standard_word", "side", "here", prevails=prevails),
+        pl.concat([listed, _after_elisions(listed, forms)]) if runs else listed,
         collisions_among(pairs, variants),
         rules.sort("words", *RULE, descending=True).to_dicts(),
         repunctuated(forms, company),
     )
+
+
+def _after_elisions(variants: pl.DataFrame, forms: Forms) -> pl.DataFrame:
+    """Variants that hide their word's vowel, and so stay joined to an article: d'vn, for d'un."""
+    parts = pl.col("word").str.extract_groups(r"^(?<article>\w+')(?<rest>\w+)$")
+    words = forms.table.select("word", parts.alias("parts"), uses=forms.counts.sum(axis=0))
+    words = words.unnest("parts").join(variants, on="word", how="anti")
+    found = words.join(variants, left_on="rest", right_on="word", maintain_order="left")
+    written = found["article"] + found["standard_word"]
+    read = pl.Series(as_listed(written.to_list(), forms.sides[0].store.tokenization), dtype=pl.String)
+    found = found.with_columns(standard_word=read, here="uses", prevails=False)
+    return found.filter(read != written).select(variants.columns)
 
 
 def _with_rules(pairs: pl.DataFrame, forms: Forms, company: Company) -> pl.DataFrame:
@@ -87,9 +103,18 @@ def _with_rules(pairs: pl.DataFrame, forms: Forms, company: Company) -> pl.DataF
         waiting = waiting.filter(~pl.col("variant").is_in(aside.implode()))
         waiting = waiting.filter(~_accounted_for(found))
     faint = with_noise(rules, pairs).join(rules, on=RULE, how="anti").drop("told", "changed")
+    faint = pl.concat([faint, _mirrored(rules)], how="diagonal").unique(RULE, keep="first")
     others = pairs.join(rules, on=RULE, how="anti").join(faint, on=RULE, how="left")
     others = others.filter(pl.col("rate").is_not_null() | pl.col("telling"))
     return pl.concat([others, *ruled], how="diagonal")
+
+
+def _mirrored(rules: pl.DataFrame) -> pl.DataFrame:
+    """A speller's rule may be read either way: "harbour" is the variant if both have "harbor"."""
+    spellers = rules.filter(pl.col("rate") > HABIT, pl.col("reach") < STRONG_RULE, ~SPACING)
+    return spellers.select(
+        "rate", "reach", "pure", old="new", new="old", side=1 - pl.col("side"), mirrored=True
+    ).join(rules, on=RULE, how="anti")
 
 
 def _accounted_for(rules: pl.DataFrame) -> pl.Expr:
@@ -108,6 +133,7 @@ def _accounted_for(rules: pl.DataFrame) -> pl.Expr:
 def _edited_twice(ruled: pl.DataFrame, rules: pl.DataFrame, forms: Forms) -> pl.DataFrame:
     """New pairs that take several of the common rules, or one several times: fuccefs, success."""
     words, found = forms.table["key"].to_list(), []
+    common_word = pl.col("here") >= _COMMON_WORD
     common = rules.filter(pl.col("reach") >= _COMMON_RULE, ~SPACING, pl.col("new") != "")
     for (side,), its in common.sort(RULE).group_by("side", maintain_order=True):
         edits = defaultdict(list)
@@ -117,8 +143,10 @@ def _edited_twice(ruled: pl.DataFrame, rules: pl.DataFrame, forms: Forms) -> pl.
         known = {words[form]: form for form in np.flatnonzero(away >= 2).tolist() if words[form]}
         starts = {word[:end] for word in known for end in range(1, len(word) + 1)}
         lone = (here >= 2) & (here / forms.sizes[side] > 4 * away / forms.sizes[1 - side])
+        lone |= (here >= _COMMON_WORD) & (its["reach"] >= STRONG_RULE).any()  # It may collide.
         lone &= forms.table["id"].is_not_null().to_numpy()
-        lone[ruled.filter(follows_rule(), side=side)["variant"].to_numpy()] = False
+        lone[ruled.filter(TELLS, side=side)["variant"].to_numpy()] = False
+        lone[ruled.filter(follows_rule(), ~common_word, side=side)["variant"].to_numpy()] = False
         pure = bool(2 * its["pure"].sum() >= len(its))
         found += [
             (form, known[reading], side, rate, pure)

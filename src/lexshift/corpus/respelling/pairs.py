@@ -54,7 +54,7 @@ def weighed(pairs: pl.DataFrame, forms: Forms) -> pl.DataFrame:
     own, other = pl.col("standard_here"), pl.col("standard_away")
     confined = (here >= _FREQUENCY * away * scale) & (here * other >= _ODDS * away * own)
     confined &= (here >= 2) & (here <= _ACCOUNTED * other * scale)
-    enough = pl.col("witnesses") >= min(_WITNESSES, forms.spread.max(axis=1).min())
+    enough = pl.col("witnesses") >= min(_WITNESSES, forms.spread.max(axis=1, initial=0).min())
     return (
         pairs.with_columns(
             word=forms.table["word"].gather(variants),

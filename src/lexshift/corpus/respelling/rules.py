@@ -66,7 +66,7 @@ def with_reach(rules: pl.DataFrame, forms: Forms) -> pl.DataFrame:
 
     A scanner's rules reach as far as their rate. "-or for -our" reaches few of the words with a u.
     """
-    words, tight = forms.table["word"], forms.parted.filter("tight")["run"].to_numpy()
+    words, tight = forms.table["word"], forms.parted.filter("tight")["run"].unique().to_numpy()
     single = forms.table["id"].is_not_null()
 
     def exposed(old: str, side: int) -> float:

@@ -19,6 +19,7 @@ from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_fr
 from lexshift.senses.labels import label_rates, short_label
 from lexshift.stats.sides import apart
 from lexshift.usages.formulas import outside_formulas
+from lexshift.usages.legibility import legible
 from lexshift.usages.scanning import scan_uses
 from lexshift.usages.static_vectors import ContextModel
 
@@ -114,6 +115,7 @@ class FindSenses(Job):
         tokens, words = np.asarray(store.tokens), store.vocabulary["word"]
         samples = scan_uses(self.periods, self.ids, sense_quota(len(self.periods)))
         counted = outside_formulas(tokens, samples.rows, samples.firsts)
+        counted &= legible(self.periods, samples, model.contexts)
         leans = {
             cut: lean_of_uses(tokens, samples.rows, np.load(output / "leans.npy"))
             for cut, output in self.leans.items()

@@ -1,0 +1,47 @@
+"""Uses with a gap in their context: a misread word, which has no vector, or a sentence's edge.
+
+Such a use looks unlike the word's others. Where one period is scanned worse than another, or is
+cut into shorter sentences, these uses would pass for a sense that only that period has.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexshift.corpus.respelling.punctuation import NEAR, punctuated_unlike
+from lexshift.corpus.subcorpus import Subcorpus
+from lexshift.usages.scanning import Samples
+
+# One period has so many times another's share of words without a vector, and so much more of its
+# text. Clean periods have 1 to 4% each.
+_TIMES, _MORE = 1.5, 0.01
+# A period has so many times the gaps that the others predict, and so many more. A sense needs 2.5.
+_FOLD, _CHANCE = 1.5, 2
+
+
+def legible(periods: Sequence[Subcorpus], uses: Samples, contexts: np.ndarray) -> np.ndarray:
+    """Marks the uses to count: all of them, if the periods are scanned and punctuated alike.
+
+    A word loses its uses with a gap at one place in all periods or in none, so that the rule
+    cannot set them apart.
+    """
+    unknown, rows, kept = ~contexts.any(axis=1), uses.rows, np.ones(len(uses.rows), bool)
+    shares = [period.counts[unknown].sum() / period.words for period in periods]
+    misread = max(shares) > max(_TIMES * min(shares), min(shares) + _MORE)
+    if not (misread or punctuated_unlike(periods)):
+        return kept
+    words = np.repeat(np.arange(len(uses.firsts) - 1), np.diff(uses.firsts))
+    cells, shape = words * len(periods) + rows["period"], (len(uses.firsts) - 1, len(periods))
+    sizes = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
+    for step in (*range(-NEAR, 0), *range(1, NEAR + 1)):
+        places = np.clip(rows["place"] + step, rows["start"], rows["end"] - 1)
+        gaps = (places != rows["place"] + step) | unknown[periods[0].store.tokens[places]]
+        some = np.bincount(cells[gaps], minlength=sizes.size).reshape(shape)
+        elsewhere = _others(some) / np.maximum(_others(sizes), 1)
+        kept &= ~(gaps & (some > _FOLD * elsewhere * sizes + _CHANCE).any(axis=1)[words])
+    return kept
+
+
+def _others(counts: np.ndarray) -> np.ndarray:
+    """[word, period]: the word's count in all the other periods."""
+    return counts.sum(axis=1, keepdims=True) - counts
