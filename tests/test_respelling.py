@@ -128,6 +128,17 @@ def test_a_lone_respelling_and_a_parted_word(speeches):
     assert ["connexion", "connection"] in found["replaced"]
 
 
+def test_a_form_that_vanished_and_a_misread_year(speeches):
+    """The earlier side has both forms, as the United Nations' speeches have."""
+    old = [
+        text.replace("connection", "connexion").replace("general", "général") if n % 3 else text
+        for n, text in enumerate(speeches[0])
+    ]
+    old = [f"{text} In {'1l'[n % 2]}993 and in 1993." for n, text in enumerate(old)]
+    typed = ["connexion", "général", "l993"]
+    assert read_as(old, speeches[1], typed)[0] == ["connection", "general", "1993"]
+
+
 def test_clean_text_is_left_alone(speeches):
     _, found = read_as(*speeches, ["such"])
     assert found["applied"] <= 2 and not found["caveats"] and not found["repunctuated"]

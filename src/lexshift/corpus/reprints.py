@@ -13,6 +13,7 @@ from lexshift.schema import Family, Reuse
 
 _FAMILIES, _NOTED = 10, 3  # of each period in run.json, and of all in a note
 _NOTABLE = 0.01  # of a period's words; stock phrases alone come to less
+_SHORTEST = 4  # words; a paragraph's number or "Mr. President" is no passage
 _QUOTED = 100  # characters
 
 
@@ -41,6 +42,7 @@ def _families(
     text: Subcorpus, sources: np.ndarray, sizes: np.ndarray, quoted: bool
 ) -> list[Family]:
     """The largest passages: runs of sentences that were each copied about as often."""
+    sources, sizes = sources[sizes >= _SHORTEST], sizes[sizes >= _SHORTEST]
     sources, homes, counts = np.unique(sources, return_inverse=True, return_counts=True)
     if not len(sources):
         return []

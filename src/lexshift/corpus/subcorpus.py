@@ -96,8 +96,8 @@ class Subcorpus:
         )
         return np.concatenate([np.zeros(0, np.int32), *rows])
 
-    def chunks(self) -> Iterator["Subcorpus"]:
-        return (self[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
+    def chunks(self, size: int = _CHUNK) -> Iterator["Subcorpus"]:
+        return (self[start : start + size] for start in range(0, len(self), size))
 
     @property
     def lengths(self) -> np.ndarray:

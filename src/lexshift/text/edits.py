@@ -52,6 +52,15 @@ def _gapped(forms: pl.DataFrame, size: int) -> pl.DataFrame:
     )
 
 
+def accented_pairs(words: pl.Series) -> pl.DataFrame:
+    """Pairs that differ in nothing but their accents, however many. They have no `old` or `new`."""
+    word, other = pl.col("word"), pl.col("word_right")
+    forms = words.to_frame("word").with_row_index("form")
+    forms = forms.with_columns(bare=word.str.normalize("NFD").str.replace_all(r"\p{Mn}", ""))
+    pairs = forms.join(forms, on="bare", maintain_order="left_right").filter(word != other)
+    return pairs.select(variant="form", standard="form_right")
+
+
 def reversed_pairs(pairs: pl.DataFrame) -> pl.DataFrame:
     swapped = {"variant": "standard", "standard": "variant", "old": "new", "new": "old"}
     return pairs.rename(swapped).select(pairs.columns)

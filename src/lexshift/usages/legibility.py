@@ -25,7 +25,8 @@ def legible(periods: Sequence[Subcorpus], uses: Samples, contexts: np.ndarray) -
     A word loses its uses with a gap at one place in all periods or in none, so that the rule
     cannot set them apart.
     """
-    unknown, rows, kept = ~contexts.any(axis=1), uses.rows, np.ones(len(uses.rows), bool)
+    unknown: np.ndarray = np.count_nonzero(contexts, axis=1) == 0
+    rows, kept = uses.rows, np.ones(len(uses.rows), bool)
     shares = [period.counts[unknown].sum() / period.words for period in periods]
     misread = max(shares) > max(_TIMES * min(shares), min(shares) + _MORE)
     if not (misread or punctuated_unlike(periods)):
@@ -38,7 +39,8 @@ def legible(periods: Sequence[Subcorpus], uses: Samples, contexts: np.ndarray) -
         gaps = (places != rows["place"] + step) | unknown[periods[0].store.tokens[places]]
         some = np.bincount(cells[gaps], minlength=sizes.size).reshape(shape)
         elsewhere = _others(some) / np.maximum(_others(sizes), 1)
-        kept &= ~(gaps & (some > _FOLD * elsewhere * sizes + _CHANCE).any(axis=1)[words])
+        uneven = np.max(some - _FOLD * elsewhere * sizes, axis=1)
+        kept &= ~(gaps & (uneven[words] > _CHANCE))
     return kept
 
 

@@ -75,9 +75,9 @@ def find_witnesses(store: Store, documents: pl.DataFrame, design: Design) -> Wit
     # Ten thousand posts beside a hundred speeches do not make the speeches parts of anything.
     short = pl.col(WORDS).filter(pl.col(WORDS) < _FRAGMENT).sum() > pl.sum(WORDS) / 2
     pieces = documents.select((short | pl.col(WHOLE).all()).over(PERIOD)).to_series()
-    if in_rows and pieces.any() and (not name or _are_pages(found.labels, documents)):
-        if (runs := find_runs(store, documents.filter(pieces))) is not None:
-            return Witnesses(alone.labels.scatter(pieces.arg_true(), runs), "runs")
+    sought = in_rows and pieces.any() and (not name or _are_pages(found.labels, documents))
+    if sought and (runs := find_runs(store, documents.filter(pieces))) is not None:
+        return Witnesses(alone.labels.scatter(pieces.arg_true(), runs), "runs")
     return found
 
 

@@ -6,10 +6,9 @@ The pairs have their rule's `rate`, `reach` and `pure`, or nulls, and their form
 
 import polars as pl
 
-from lexshift.corpus.respelling.pairs import ATTESTED, GONE, SPACING, TELLS
+from lexshift.corpus.respelling.pairs import ATTESTED, GONE, LISTED, SPACING, TELLS
 
-_LISTED = 20  # uses; a rarer word is in no list, so it is respelled only by a rule
-_CLOSE_FIT, _POOR_FIT = 0.75, 0.4
+_SAME_FIT, _CLOSE_FIT, _POOR_FIT = 0.9, 0.75, 0.4  # Forms of one verb seldom pass the second.
 STRONG_RULE = 0.2  # a reach at which a word's own count shows what it lost
 HABIT = 0.8  # a rate at which a rule is how its side spells those words, and no slip
 _TAINTED = 0.1  # the share of a word's uses that may be other words', and not sway its verdict
@@ -27,15 +26,16 @@ _blind = (_reach >= _rate / 4) | (_rate < 0.02)
 
 def follows_rule() -> pl.Expr:
     # Under a pure rule, only a common variant's company can speak against it.
-    unrefuted = (_here < _LISTED) | ~ATTESTED | (_fit > 0.2)
+    unrefuted = (_here < LISTED) | ~ATTESTED | (_fit > 0.2)
     rare = pl.col("confined") & unrefuted & (_blind | (_length >= 4))
     replaced = (_reach >= STRONG_RULE) & ((GONE & pl.col("confined")) | (_away == 0))
     replaced |= (_rate > HABIT) & (_away == 0) & (_length >= 6) & (_fit > 0).fill_null(GONE)
     # Both sides may use both forms, as they do "organise" and "organize", in different shares.
     # Under a scanner's faint rules, such a pair is rather two forms of a verb.
-    mixed = (_rate > 0.1) & (_here >= _LISTED)
+    mixed = (_rate > 0.1) & (pl.min_horizontal(_here, _standard_here + _standard_away) >= LISTED)
     mixed &= (_fit > _CLOSE_FIT) & (pl.col("fit_away") > _CLOSE_FIT)
     believed = TELLS | (pl.col("pure") & (rare | replaced)) | mixed
+    believed &= _blind | (_length >= 3)
     return (_rate.is_not_null() & believed).fill_null(False) & ~_is_word_of_its_own()
 
 
@@ -60,15 +60,18 @@ def _stands_alone() -> pl.Expr:
     slight = (bare(_word) == bare(_standard)) & ~both.str.contains(r"\b\w | \w\b")
     slight |= doubled & (_length >= 6) & ~pl.col("name")
     replaced = (_here >= _standard_here) & (_here * _standard_away >= 50 * _away * _standard_here)
-    replaced &= (_standard_away * _scale >= 1.5 * _standard_here) & (_standard_away >= _LISTED)
+    replaced &= (_standard_away * _scale >= 1.5 * _standard_here) & (_standard_away >= LISTED)
     replaced &= (_length >= 4) & ~pl.col("name")
     # Letters that are added or dropped mostly make another word, such as "humankind" or "skills".
     wholly = (_here >= 4 * _standard_here) & (_standard_away >= 10 * _away)
-    wholly &= pl.min_horizontal(_here, _standard_away) >= 2 * _LISTED
-    replaced &= (old.str.len_chars() == new.str.len_chars()) | wholly
-    sure = TELLS & (_here >= _LISTED) & (pl.col("witnesses") >= 5) & (_fit > _CLOSE_FIT)
-    sure |= TELLS & (_here >= _LISTED) & slight & GONE & (_away == 0)
-    return (sure & (slight | replaced)).fill_null(False) & ~_is_word_of_its_own()
+    wholly &= pl.min_horizontal(_here, _standard_away) >= 2 * LISTED
+    vanished = _here >= 50 * (_away + 1) * pl.max_horizontal(_scale, 1)
+    exchanged = (old != "") & (new != "") & vanished & (_length >= 6) & (_fit > _SAME_FIT)
+    replaced &= (old.str.len_chars() == new.str.len_chars()) | wholly | exchanged
+    sure = (_fit > _CLOSE_FIT) | (slight & (vanished | (GONE & (_away == 0))))
+    sure &= TELLS & (_here >= LISTED) & (pl.col("witnesses") >= 5)
+    sure &= (slight & vanished) | ~_is_word_of_its_own()  # A few strays have no sure company.
+    return (sure & (slight | replaced)).fill_null(False)
 
 
 def variants_among(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -120,7 +123,7 @@ def collisions_among(pairs: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFram
     # A faint rule is believed unless the word has clearly not gained the uses that it would give.
     leaks, excess = pl.sum("leak").over("variant", "side"), _here - _away * _scale
     gained = excess + _VARIATION * _here >= pl.min_horizontal(leaks, _here) / 2
-    tainted = (leaks >= _TAINTED * _here) & (leaks >= 2) & (_here >= _LISTED / 2) & gained
+    tainted = (leaks >= _TAINTED * _here) & (leaks >= 2) & (_here >= LISTED / 2) & gained
     main = pl.col("leak") == pl.max("leak").over("variant", "side")
     found = pairs.filter(pl.col("both") | (tainted & main))
     found = found.sort("leak", _word, _standard, descending=True)

@@ -6,7 +6,6 @@ the later.
 
 from collections.abc import Sequence
 
-import numba
 import numpy as np
 import polars as pl
 from numpy import uint64
@@ -19,6 +18,8 @@ from lexshift.text.edits import halves
 _MOST_WORDS = 300_000  # the commonest; the pairs among them take about a gigabyte
 _LONGEST = 30  # letters; anything longer is no word
 _NOT_ALPHABETIC = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"  # a sign is a syllable or a word
+_SLOT_BITS, _SCATTER = 19, 0x9E3779B97F4A7C15  # Most slots are empty, and all fit a core's cache.
+CHUNK = 2**13  # sentences, whose runs are listed at once
 _HALVES = ["first", "second"]
 
 
@@ -27,6 +28,7 @@ class Forms:
 
     `counts` and `spread` are [side, form]: uses, and the witnesses that have any. `parted` says
     which word each run is the `halves` of, and whether the run is `tight`: written without a space.
+    `runs` has the token ids of their first words, and of their second.
     """
 
     def __init__(self, sides: Sequence[Subcorpus]) -> None:
@@ -50,7 +52,7 @@ class Forms:
         runs = self._count_runs(firsts, seconds)
         found = runs[0].sum(axis=0) >= 2
         parted = parted.filter(found).with_row_index("run", len(words))
-        self.runs = _lookup(firsts[found], seconds[found], len(vocabulary))
+        self.runs = firsts[found], seconds[found]
         a, b, whole = (words[parted[part]] for part in (*_HALVES, "form"))
         joined = pl.DataFrame({"word": a["word"] + " " + b["word"], "name": whole["name"]})
         tight = joined["word"].is_in(_written_together(sides[0].store).implode())
@@ -63,12 +65,12 @@ class Forms:
     def _count_runs(self, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
         """[uses or witnesses, side, run]"""
         store, counts = self.sides[0].store, np.zeros((2, 2, len(firsts)), np.int64)
-        runs = _lookup(firsts, seconds, len(store.vocabulary))
+        runs = run_table(firsts, seconds)
         for number, side in enumerate(self.sides):
             last = np.full(len(firsts), -1, np.int32)
-            for chunk in side.chunks():
-                text = store.tokens, store.offsets, chunk.sentences
-                _count_runs(text, chunk.groups, runs, last, counts[0, number], counts[1, number])
+            for chunk in side.chunks(CHUNK):
+                found = runs_in((store.tokens, store.offsets, chunk.sentences), runs)
+                _count_runs(found[:, 0], chunk.groups[found[:, 1]], last, *counts[:, number])
         return counts
 
 
@@ -82,37 +84,36 @@ def _written_together(store: Store) -> pl.Series:
     return pl.concat(found).unique()
 
 
-def _lookup(firsts: np.ndarray, seconds: np.ndarray, words: int) -> tuple[np.ndarray, np.ndarray]:
-    """For `run_at`: the runs that open with token t are `starts[t]:starts[t + 1]`."""
-    return np.searchsorted(firsts, np.arange(words + 1)).astype(np.int32), seconds.astype(np.int32)
+def run_table(firsts: np.ndarray, seconds: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For `runs_in`: the runs' keys and numbers by slot, and where each slot's start."""
+    keys = firsts.astype(np.uint64) << uint64(32) | seconds.astype(np.uint64)
+    slots = (keys * uint64(_SCATTER) >> uint64(64 - _SLOT_BITS)).astype(np.int64)
+    order, sizes = np.argsort(slots, kind="stable"), np.bincount(slots, minlength=2**_SLOT_BITS)
+    return sizes > 0, np.append(0, np.cumsum(sizes)).astype(np.uint32), keys[order], order
 
 
-@numba.njit(inline="always")
-def run_at(tokens: np.ndarray, at: int, runs: tuple) -> int:
-    """The number of the run that the tokens at `at` and after it make, or -1."""
-    starts, seconds = runs
-    low, end = starts[uint64(tokens[uint64(at)])], starts[uint64(tokens[uint64(at)] + 1)]
-    high, second = end, tokens[uint64(at + 1)]
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if seconds[uint64(middle)] < second else (low, middle)
-    return low if low < end and seconds[uint64(low)] == second else -1
+@kernel()
+def runs_in(text: tuple, table: tuple) -> np.ndarray:
+    """A row for each use of a run: its number, its sentence among the text's, its first token."""
+    (tokens, offsets, sentences), (filled, starts, keys, numbers) = text, table
+    words = (offsets[sentences + 1] - offsets[sentences]).sum()
+    found, count = np.empty((words + 1, 3), np.int64), 0  # Memory is taken only as it is written.
+    for s, sentence in enumerate(sentences):
+        for at in range(offsets[sentence], offsets[sentence + 1] - 1):
+            key = uint64(tokens[uint64(at)]) << uint64(32) | uint64(tokens[uint64(at + 1)])
+            slot = key * uint64(_SCATTER) >> uint64(64 - _SLOT_BITS)
+            if filled[slot]:
+                for place in range(starts[slot], starts[slot + uint64(1)]):
+                    found[count, 0], found[count, 1], found[count, 2] = numbers[place], s, at
+                    count += keys[place] == key
+    return found[:count]
 
 
 @kernel()
 def _count_runs(
-    text: tuple,
-    groups: np.ndarray,
-    runs: tuple,
-    last: np.ndarray,
-    counts: np.ndarray,
-    spread: np.ndarray,
+    runs: np.ndarray, groups: np.ndarray, last: np.ndarray, counts: np.ndarray, spread: np.ndarray
 ) -> None:
-    tokens, offsets, sentences = text
-    for s, sentence in enumerate(sentences):
-        for at in range(offsets[sentence], offsets[sentence + 1] - 1):
-            run = run_at(tokens, at, runs)
-            if run >= 0:
-                counts[run] += 1
-                spread[run] += last[run] != groups[s]
-                last[run] = groups[s]
+    for run, group in zip(runs, groups):  # noqa: B905 (Numba has no `strict`.)
+        counts[run] += 1
+        spread[run] += last[run] != group
+        last[run] = group

@@ -14,14 +14,13 @@ from lexshift.corpus.respelling.choosing import (
     follows_rule,
     variants_among,
 )
-from lexshift.corpus.respelling.company import Company
+from lexshift.corpus.respelling.evident import after_elisions, misread_numbers
 from lexshift.corpus.respelling.forms import Forms
 from lexshift.corpus.respelling.pairs import GONE, SPACING, TELLS, edited_pairs, weighed, with_fits
 from lexshift.corpus.respelling.punctuation import repunctuated
 from lexshift.corpus.respelling.rules import RULE, find_rules, one_way, with_noise, with_reach
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.text.edits import readings
-from lexshift.text.normalizing import as_listed
 
 _ROUNDS = 8  # Each takes the rules with a third of the best one's pairs, so these reach the least.
 _COMMON_RULE = 0.015  # a reach at which one word often shows a rule twice
@@ -47,34 +46,27 @@ class Respelling:
 def learn_respelling(sides: Sequence[Subcorpus], runs: bool = True) -> Respelling:
     """Without `runs`, no word is joined to another or parted."""
     forms = Forms(sides)
-    company = Company(forms)
-    pairs = with_fits(weighed(edited_pairs(forms).filter(pl.lit(runs) | ~SPACING), forms), company)
-    pairs = _with_rules(pairs, forms, company)
+    pairs = with_fits(weighed(edited_pairs(forms).filter(pl.lit(runs) | ~SPACING), forms), forms)
+    pairs = _with_rules(pairs, forms)
     variants = variants_among(pairs)
     rules = variants.drop_nulls(["rate", "old"]).group_by(RULE).len("words")
     prevails = pl.col("here") > pl.col("standard_here")
     listed = variants.select("word", "standard_word", "side", "here", prevails=prevails)
     return Respelling(
-        pl.concat([listed, _after_elisions(listed, forms)]) if runs else listed,
+        pl.concat(
+            [
+                listed,
+                misread_numbers(listed, forms),
+                after_elisions(listed, forms).filter(pl.lit(runs)),
+            ]
+        ),
         collisions_among(pairs, variants),
         rules.sort("words", *RULE, descending=True).to_dicts(),
-        repunctuated(forms, company),
+        repunctuated(forms),
     )
 
 
-def _after_elisions(variants: pl.DataFrame, forms: Forms) -> pl.DataFrame:
-    """Variants that hide their word's vowel, and so stay joined to an article: d'vn, for d'un."""
-    parts = pl.col("word").str.extract_groups(r"^(?<article>\w+')(?<rest>\w+)$")
-    words = forms.table.select("word", parts.alias("parts"), uses=forms.counts.sum(axis=0))
-    words = words.unnest("parts").join(variants, on="word", how="anti")
-    found = words.join(variants, left_on="rest", right_on="word", maintain_order="left")
-    written = found["article"] + found["standard_word"]
-    read = pl.Series(as_listed(written.to_list(), forms.sides[0].store.tokenization), dtype=pl.String)
-    found = found.with_columns(standard_word=read, here="uses", prevails=False)
-    return found.filter(read != written).select(variants.columns)
-
-
-def _with_rules(pairs: pl.DataFrame, forms: Forms, company: Company) -> pl.DataFrame:
+def _with_rules(pairs: pl.DataFrame, forms: Forms) -> pl.DataFrame:
     """The pairs that may matter, with their rules' figures.
 
     The strongest rules are found first, and their words set aside. Otherwise "fpie", which stands
@@ -95,7 +87,7 @@ def _with_rules(pairs: pl.DataFrame, forms: Forms, company: Company) -> pl.DataF
         ruled.append(pairs.join(found.drop("told", "changed"), on=RULE))
         if (found["reach"] >= _COMMON_RULE).any():
             more = _edited_twice(pl.concat(ruled, how="diagonal"), rules, forms)
-            ruled.append(with_fits(more, company))
+            ruled.append(with_fits(more, forms))
         explained = pl.concat(ruled, how="diagonal").filter(follows_rule())
         standards = explained.filter(GONE, ~SPACING.fill_null(False))["standard"]
         pairs = pairs.filter(~pl.col("variant").is_in(standards.implode()))

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from lexshift.corpus.respelling.company import Company
+from lexshift.corpus.respelling.company import fits
 from lexshift.corpus.respelling.forms import Forms
-from lexshift.text.edits import close_pairs, reversed_pairs
+from lexshift.text.edits import accented_pairs, close_pairs, reversed_pairs
 
 ELISION = "’"  # as `old`: what parts l'anno or nation's. Within a word it is read as '.
 
@@ -16,6 +16,7 @@ _LEANING = 2  # With lower odds than these, the sides spell it alike and it does
 _ACCOUNTED = 3  # A variant's uses come from the standard's, so it is at most so much commoner.
 _EXPECTED, _WITNESSES = 4, 3  # uses that the other side lacks, and witnesses, for a variant to tell
 _FIT = 0.5  # Spellings of one word have about 0.9, and unrelated words about 0.
+LISTED = 20  # uses; a rarer word is in no list, so it is respelled only by a rule
 _FEWEST_STANDARD = 10  # uses, for its company to be known
 
 SPACING = pl.col("old").is_in([" ", ELISION]) | (pl.col("new") == " ")
@@ -34,6 +35,10 @@ def edited_pairs(forms: Forms) -> pl.DataFrame:
     loose, tight = (parted.filter(tight=which).drop("tight") for which in (False, True))
     elided = reversed_pairs(tight).with_columns(old=pl.lit(ELISION))
     pairs = pl.concat([close_pairs(forms.table["key"]), loose, reversed_pairs(loose), elided])
+    accented = accented_pairs(forms.table["key"]).join(
+        pairs, on=["variant", "standard"], how="anti"
+    )
+    pairs = pl.concat([pairs, accented], how="diagonal")
     # 1819 is no spelling of 1919, but l919 may be.
     numeric = forms.table["word"].str.contains(r"\d")
     both = numeric.gather(pairs["variant"]) & numeric.gather(pairs["standard"])
@@ -76,16 +81,15 @@ def weighed(pairs: pl.DataFrame, forms: Forms) -> pl.DataFrame:
     )
 
 
-def with_fits(pairs: pl.DataFrame, company: Company) -> pl.DataFrame:
+def with_fits(pairs: pl.DataFrame, forms: Forms) -> pl.DataFrame:
     """Where the variant leans to its side, add its `fit` with the standard, and its `fit_away`."""
     here, away = pl.col("here"), pl.col("away")
     leans = here * pl.col("standard_away") >= _LEANING * away * pl.col("standard_here")
-    rows = pairs.select(leans & (here >= _EXPECTED)).to_series().to_numpy()
+    leans &= (here >= LISTED) | (pl.col("confined") & (here >= _EXPECTED))
+    rows = pairs.select(leans).to_series().to_numpy()
     variants, sides, standards = (
         pairs[c].to_numpy()[rows] for c in ("variant", "side", "standard")
     )
-    for name, side in (("fit", sides), ("fit_away", 1 - sides)):
-        fits = np.full(len(pairs), np.nan)
-        fits[rows] = company.fits(variants, side, standards)
-        pairs = pairs.with_columns(pl.Series(name, fits, nan_to_null=True))
-    return pairs
+    found, either = np.full((2, len(pairs)), np.nan), np.append(sides, 1 - sides)
+    found[:, rows] = fits(forms, np.tile(variants, 2), either, np.tile(standards, 2)).reshape(2, -1)
+    return pairs.with_columns(pl.DataFrame({"fit": found[0], "fit_away": found[1]}).fill_nan(None))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexshift.corpus.respelling.company import Company
+from lexshift.corpus.respelling.company import fits
 from lexshift.corpus.respelling.forms import Forms
 from lexshift.corpus.subcorpus import Subcorpus
 
@@ -24,7 +24,7 @@ def punctuated_unlike(texts: Sequence[Subcorpus]) -> bool:
     return max(lengths) >= _LENGTHS * min(lengths)
 
 
-def repunctuated(forms: Forms, company: Company) -> list[str]:
+def repunctuated(forms: Forms) -> list[str]:
     if not punctuated_unlike(forms.sides):
         return []
     ids = forms.table["id"].drop_nulls().to_numpy()
@@ -34,7 +34,7 @@ def repunctuated(forms: Forms, company: Company) -> list[str]:
     )
     moved = (np.ptp(edges, axis=0).max(axis=0) >= _MOVED) & (counts.min(axis=0) >= _FEWEST)
     rows = np.flatnonzero(moved)
-    same = company.fits(rows, np.zeros(len(rows)), rows) >= _SAME_COMPANY
+    same = fits(forms, rows, np.zeros(len(rows)), rows) >= _SAME_COMPANY
     return forms.table["word"].gather(rows[same]).to_list()
 
 
