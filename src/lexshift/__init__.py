@@ -8,6 +8,7 @@ from lexshift.errors import LexshiftError
 if TYPE_CHECKING:
     from lexshift.api import compare, demo, index, inspect, stability, timeline, train
     from lexshift.embeddings.word2vec import WordVectors
+    from lexshift.explorer.server import explore
     from lexshift.pipeline.inspection import Inspection
     from lexshift.repeating import rerun
     from lexshift.run.answers import Axis, Breadth, Collocates, Regression
@@ -33,6 +34,7 @@ __all__ = [
     "WordVectors",
     "compare",
     "demo",
+    "explore",
     "index",
     "inspect",
     "load",
@@ -51,6 +53,7 @@ _HOMES = {  # of the names that are not in `api`
     "Senses": "run.senses",
     "Stability": "run.result",
     "WordVectors": "embeddings.word2vec",
+    "explore": "explorer.server",
     "load": "run.result",
     "rerun": "repeating",
 }

@@ -1,6 +1,7 @@
 """The error that lexshift raises for anything a user can put right."""
 
 import re
+from collections.abc import Sequence
 
 # An option, and its value where that is one of its choices, a number or in quotation marks.
 _OPTION = re.compile(r"(?<![\w/.'\"-])(--[a-z][a-z-]*[a-z]|-o)(?![\w/-])(?: ('[^']*'|[\w+-]+))?")
@@ -19,6 +20,14 @@ class LexshiftError(ValueError):
 
     def for_command_line(self) -> str:
         return super().__str__()
+
+
+class UnknownWord(LexshiftError):
+    """A word that the run lacks. `close` are the words that the message suggests."""
+
+    def __init__(self, message: str, close: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.close = close
 
 
 class NotText(LexshiftError):

@@ -136,3 +136,12 @@ def senses(
         with staged_file(codes, overwrite, found.inputs) as draft:
             write_spreadsheet(found.codes, draft)
     give(found, as_json, output, overwrite)
+
+
+def explore(
+    run: Run,
+    browser: Annotated[bool, typer.Option(help="Open the link in your browser.")] = True,
+    port: Annotated[int, typer.Option(help="0 is any free one.")] = 0,
+) -> None:
+    """Read a run in your browser: any word's uses, senses and questions. Ctrl-C ends it."""
+    lexshift.explore(run, port, browser)

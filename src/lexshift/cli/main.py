@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 import lexshift
-from lexshift.cli.close_reading import concordance, senses
+from lexshift.cli.close_reading import concordance, explore, senses
 from lexshift.cli.on_corpora import compare, demo, index, inspect, rerun, stability, timeline, train
 from lexshift.cli.on_runs import evaluate, explain, figure, uses
 from lexshift.cli.process import clean_up_when_ended, write_any_script
@@ -62,6 +62,7 @@ for command in (
     timeline,
     rerun,
     index,
+    explore,
     explain,
     concordance,
     senses,

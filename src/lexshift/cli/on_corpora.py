@@ -12,7 +12,6 @@ import lexshift
 from lexshift.cli.arguments import TARGETS, Folder, Json, New, Old, Overwrite, Run
 from lexshift.cli.options import with_settings
 from lexshift.cli.show import (
-    command_line,
     say,
     show,
     show_differences,
@@ -20,6 +19,7 @@ from lexshift.cli.show import (
     show_result,
     show_stability,
 )
+from lexshift.report.console import command_line
 from lexshift.settings import (
     COMPARE,
     INDEX,
@@ -90,7 +90,7 @@ def index(
         say(f"{period['name']}: {period['documents']:,} documents, {period['words']:,} words")
     show_notes(result.notes)
     say(f"Its {len(result.table):,} commoner words are in {output / 'words.csv'}")
-    say("To read a word's uses: " + command_line("explain", output, "WORD"))
+    say("To read any word's uses: " + command_line("explore", output))
 
 
 @with_settings(Machine)
@@ -139,6 +139,7 @@ def _finish(result: "lexshift.Result", output: Path, overwrite: bool) -> None:
     say(f"The report is {output / 'report.html'}", "bold")
     for word in result.table["word"].head(1):
         say("To see how a word changed: " + command_line("explain", output, word))
+    say("To read any word's uses: " + command_line("explore", output))
 
 
 @with_settings(*INSPECT)

@@ -1,8 +1,5 @@
 """Results in the terminal."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -31,12 +28,6 @@ def show(part: RenderableType, stderr: bool = False) -> None:
     """A line of text is wrapped for a terminal only."""
     console = Console(stderr=stderr)
     console.print(part, soft_wrap=isinstance(part, Text) and (stderr or not console.is_terminal))
-
-
-def command_line(*arguments: object) -> str:
-    """A command to copy, quoted for this system's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["lexshift", *map(str, arguments)])
 
 
 def show_result(result: "Result") -> None:

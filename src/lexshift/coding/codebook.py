@@ -13,12 +13,13 @@ from lexshift.coding.definitions import Definition, as_content, parsed
 from lexshift.coding.editing import Edit
 from lexshift.coding.imported_codes import Imported
 from lexshift.coding.journal import Journal, stamped
-from lexshift.coding.own_senses import OwnSenses, found_names
+from lexshift.coding.own_senses import OwnSenses, found_names, sense_named
 from lexshift.coding.work import Action, Code, Work
 from lexshift.errors import LexshiftError
 from lexshift.senses.assignment import SenseModel, WordSenses
 from lexshift.usages.concordance import queue
 from lexshift.usages.surroundings import USE_ID
+from lexshift.usages.uses import Uses
 
 _REMEMBERED = 4  # sets of definitions whose assignments are kept, so that an undo is quick
 
@@ -44,6 +45,19 @@ class Codebook:
     def coded(self, work: Work) -> Coded | None:
         return Coded(work.codes, self.own(work)) if work.codes else None
 
+    def names(self, work: Work) -> list[str]:
+        """What each of the `own` senses is called in results, where the coders' names prevail."""
+        coded = self.coded(work)
+        return [coded.names[n] for n in coded.renumbered] if coded else self.own(work).names
+
+    def members(self, uses: Uses, sense: str | int) -> np.ndarray:
+        """Marks the uses with a sense, which is given by its name or by its number in results."""
+        own, names = self.own(work := self.work()), self.names(work)
+        if sense in own.names:
+            return own.of(uses)[0] == own.names.index(sense)
+        name = sense_named(sense, list(dict.fromkeys(names)), self.word)
+        return np.isin(own.of(uses)[0], [n for n, each in enumerate(names) if each == name])
+
     def notes(self, work: Work) -> list[str]:
         notes = list(self.own(work).problems)
         if self._has_moved(work):
@@ -62,7 +76,9 @@ class Codebook:
             raise LexshiftError(problem)
         action = {"said": edit.said, "renamed": edit.renamed} | self._definitions(own)
         action |= {} if edit.definitions else {"senses": {}}
-        if set(own.names) - {*before.names, *edit.renamed.values()}:
+        # A sense that a coder adds on first meeting it casts no doubt on earlier codes.
+        modelled = {each.name for each in own.definitions if each.senses or each.seeded}
+        if modelled - {*before.names, *edit.renamed.values()}:
             action["reopened"] = [edit.divided] if edit.divided else [*before.names, UNDECIDED]
         return stamped(self.word, action)
 
@@ -99,16 +115,20 @@ class Codebook:
         done = [place for (place, by), code in standing if by == coder and not code.outdated]
         return next(iter(waiting[~np.isin(waiting, done)][:1].tolist()), None)
 
+    def check(self, version: str) -> None:
+        if version != self.work().version:
+            raise LexshiftError(
+                "Not saved: the senses were changed meanwhile, perhaps in another tab. Look at "
+                "them as they are now, and try again."
+            )
+
     def keep(self, action: Action, version: str | None = None) -> None:
         """Save an action. It is refused if the senses are no longer those of `version`."""
         if not self._journal:
             raise LexshiftError("This run has no folder to keep senses in. Save it, and load it.")
         with self._journal.held():
-            if version is not None and version != self.work().version:
-                raise LexshiftError(
-                    "Not saved: the senses were changed meanwhile, perhaps in another tab. Look "
-                    "at them as they are now, and try again."
-                )
+            if version is not None:
+                self.check(version)
             self._journal.add(action)
 
     def undo(self, id: str | None = None) -> str:

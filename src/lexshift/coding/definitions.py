@@ -35,22 +35,24 @@ class Definition:
         return bool(self.words or self.sentences)
 
 
-def read_definitions(given: str | os.PathLike | Mapping[str, Any]) -> list[Definition]:
-    """From a TOML or JSON file, or from what either would hold."""
+def read_definitions(
+    given: str | os.PathLike | Mapping[str, Any], label: str = ""
+) -> list[Definition]:
+    """From a TOML or JSON file, or from what either would hold. `label` is an upload's name."""
     if isinstance(given, Mapping):
         return parsed(given, "The definitions")
-    with reading(given):
+    with reading(label := label or str(given)):
         text = (path := Path(given).expanduser()).read_text("utf-8-sig")
     try:
         content = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
     except ValueError as error:
         raise LexshiftError(
-            f"Cannot read {given}: {error}. Write each sense {_EXAMPLE}. A name with spaces needs "
+            f"Cannot read {label}: {error}. Write each sense {_EXAMPLE}. A name with spaces needs "
             'straight quotation marks: ["civil liberties"].'
         ) from None
     if not isinstance(content, dict) or not content:
-        raise LexshiftError(f"{given} defines no sense. Write each {_EXAMPLE}.")
-    return parsed(content, str(given))
+        raise LexshiftError(f"{label} defines no sense. Write each {_EXAMPLE}.")
+    return parsed(content, label)
 
 
 def parsed(content: Mapping[str, Any], label: str) -> list[Definition]:

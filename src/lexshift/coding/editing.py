@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from lexshift.coding.definitions import Definition, sense_name
-from lexshift.coding.own_senses import OwnSenses
+from lexshift.coding.own_senses import OwnSenses, sense_named
 from lexshift.errors import LexshiftError
 
 
@@ -78,7 +78,7 @@ def remove(own: OwnSenses, name: str) -> Edit:
 
 
 def _named(own: OwnSenses, name: str) -> Definition:
-    return own.definitions[own.number(name)]
+    return own.definitions[own.names.index(sense_named(name, own.names, own.uses.query.word))]
 
 
 def _with(own: OwnSenses, old: Definition, *new: Definition) -> list[Definition]:

@@ -43,8 +43,18 @@ def found_names(found: WordSenses) -> list[str]:
     return [f"{name} ({n + 1})" if name in names[:n] else name for n, name in enumerate(names)]
 
 
-def listed(names: Sequence[str]) -> str:
+def _listed(names: Sequence[str]) -> str:
     return "; ".join(f"{number}: {name}" for number, name in enumerate(names, 1))
+
+
+def sense_named(typed: str | int, names: Sequence[str], word: str) -> str:
+    """From its name, in any case, or its number."""
+    known = {name.casefold(): name for name in names} | {name: name for name in names}
+    known |= {str(number): name for number, name in enumerate(names, 1)}
+    typed = " ".join(str(typed).split())
+    if not (name := known.get(typed) or known.get(typed.casefold())):
+        raise LexshiftError(f"“{word}” has no sense {typed!r}. Its senses are {_listed(names)}.")
+    return name
 
 
 class OwnSenses:
@@ -69,16 +79,6 @@ class OwnSenses:
     def is_edited(self) -> bool:
         names = enumerate(found_names(self.found), 1)
         return self.definitions != [Definition(name, (str(number),)) for number, name in names]
-
-    def number(self, typed: str | int) -> int:
-        """A sense's place in `names`, from its name or its number."""
-        typed, numbers = " ".join(str(typed).split()), range(1, len(self.names) + 1)
-        for known in (self.names, [n.casefold() for n in self.names], list(map(str, numbers))):
-            for spelling in (each for each in (typed, typed.casefold()) if each in known):
-                return known.index(spelling)
-        raise LexshiftError(
-            f"“{self.uses.query.word}” has no sense {typed!r}. Its senses are {listed(self.names)}."
-        )
 
     def of(self, uses: Uses) -> tuple[np.ndarray, np.ndarray]:
         """The own and the found senses of any uses of the word, copies too. -1 is none."""
@@ -132,7 +132,7 @@ class OwnSenses:
             if int(part.rstrip("ab")) > len(names):
                 raise LexshiftError(
                     f"“{self.uses.query.word}” has no sense {part}. Its found senses are "
-                    f"{listed(names)}."
+                    f"{_listed(names)}."
                 )
         waiting, left = [str(n) for n in range(1, len(names) + 1)], []
         while waiting:

@@ -48,7 +48,8 @@ class Work:
             self.definitions = parsed(action["senses"], "The journal")
             self.found, self.marks = list(action["found"]), dict(action["marks"])
             self.sentences = dict(action["sentences"])
-            self.version = action["id"]
+            if "codes" not in action:  # A first code only writes the senses down as they are.
+                self.version = action["id"]
         if renamed := action.get("renamed"):
             self.codes = [replace(c, sense=renamed.get(c.sense, c.sense)) for c in self.codes]
         if reopened := action.get("reopened"):

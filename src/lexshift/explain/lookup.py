@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.index import Index
-from lexshift.errors import LexshiftError
+from lexshift.errors import LexshiftError, UnknownWord
 from lexshift.settings import Tokenization
 from lexshift.stats.sides import later_side
 from lexshift.text.tokenizing import typed_keys
@@ -43,7 +43,7 @@ def unknown_word(
     hint = f"Did you mean {', '.join(close)}?" if close else "Check its spelling."
     if "lemma" in (tokenization.unit or "") or tokenization.lemmatize:
         hint += " The run counts lemmas."
-    return LexshiftError(f"This run has no word {typed!r}. {hint}")
+    return UnknownWord(f"This run has no word {typed!r}. {hint}", close)
 
 
 def unlisted_row(typed: str, index: Index, table: pl.DataFrame, cut: int) -> pl.DataFrame:

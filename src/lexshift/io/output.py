@@ -160,12 +160,15 @@ def _writing(place: Path) -> Iterator[None]:
         ) from None
 
 
-def write_spreadsheet(table: pl.DataFrame, path: Path, **dialect: Any) -> None:
-    """Write CSV in which a cell that a spreadsheet would run as a formula starts with `'`."""
+def for_spreadsheet(table: pl.DataFrame) -> pl.DataFrame:
+    """A cell that a spreadsheet would run as a formula starts with `'`."""
     safe = table.with_columns(pl.col(pl.String).str.replace(FORMULA, "'$1"))
-    numbers = safe.with_columns(pl.col(pl.Float64).round_sig_figs(6))
+    return safe.with_columns(pl.col(pl.Float64).round_sig_figs(6))
+
+
+def write_spreadsheet(table: pl.DataFrame, path: Path, **dialect: Any) -> None:
     with path.open("wb") as out:
-        numbers.write_csv(out, **dialect)
+        for_spreadsheet(table).write_csv(out, **dialect)
 
 
 def unused_name(path: Path) -> Path:

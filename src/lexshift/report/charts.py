@@ -15,7 +15,7 @@ LOOKS = "filter", "pale", "base"  # keys of a row that say how to draw it, and a
 _LETTERED = 0.09  # the least share of a bar that has room for its sense's number
 _LINE_LENGTH = 110  # characters of a note that fit a chart's width
 _MARGIN = 60  # pixels beside a panel, for its axis
-_LEVEL = 40  # letters of an axis's labels that fit side by side, on a phone too
+_LEVEL = 85  # letters of an axis's labels that fit side by side
 _ROOMY = 20  # the most bars that have room for figures
 
 

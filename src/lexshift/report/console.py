@@ -1,7 +1,10 @@
 """Text and tables for a terminal."""
 
 import io
+import os
 import re
+import shlex
+import subprocess
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -18,6 +21,12 @@ _VERDICTS = {"changed": "bold red", "stable": "green", "unclear": "yellow"}
 def plain(text: object, style: str = "") -> Text:
     """Text that neither Rich nor the terminal takes for an instruction."""
     return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "\ufffd", str(text)), style)
+
+
+def command_line(*arguments: object) -> str:
+    """A command to copy, quoted for this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["lexshift", *map(str, arguments)])
 
 
 def table_of(*columns: str, numbers: tuple[str, ...] = ()) -> Table:

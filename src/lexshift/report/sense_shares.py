@@ -50,7 +50,7 @@ def sense_sheets(found: "Findings") -> list[Sheet]:
     ]
     return [
         Sheet("Senses", ("", "sense", "typical context", *numbers), numbers, cells),
-        share_sheet(found),
+        *[share_sheet(found)] * (found.tables["shares"]["group"].n_unique() > 1),
         agreement_sheet(found),
         Sheet("Typical sentences", ("sense", "sentence"), (), examples),
     ]
@@ -69,7 +69,7 @@ def share_sheet(found: "Findings") -> Sheet:
         [its["group"][0], *(f"{its[c][0]:,}" for c in sizes.values()), *map(ranged, its.to_dicts())]
         for its in shares.partition_by("group")
     ]
-    return Sheet("Shares", (design["by"] or "period", *numbers), numbers, rows * (len(rows) > 1))
+    return Sheet("Shares", (design["by"] or "period", *numbers), numbers, rows)
 
 
 def agreement_sheet(found: "Findings") -> Sheet:

@@ -61,3 +61,13 @@ def reasons(
         best < settings["min_uses"],
     ]
     return np.select(tests, ["form", "name", "uses"], "spread").tolist()
+
+
+def why_unjudged(
+    word: str, table: pl.DataFrame, record: Record, parts: Mapping[str, Any]
+) -> str | None:
+    """None for a word of the table, and for one whose page says all that is known."""
+    row = parts["words"].filter(word=word)
+    if row.is_empty() or "verdict" not in table or word in table["word"]:
+        return None
+    return REASONS[reasons(row, table, record, parts)[0]].format(**record["settings"])

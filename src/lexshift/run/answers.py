@@ -56,9 +56,10 @@ class Answer:
 
     def save(self, path: str | os.PathLike, overwrite: bool = False) -> None:
         """Write `table` to a .csv file, or the figure to a .svg, .png or .pdf file."""
-        Figure(self.figure(), self._flat(), self.inputs).save(path, overwrite)
+        Figure(self.figure(), self.flat(), self.inputs).save(path, overwrite)
 
-    def _flat(self) -> pl.DataFrame:
+    def flat(self) -> pl.DataFrame:
+        """`table`, as a spreadsheet can hold it."""
         return self.table
 
     def __eq__(self, other: object) -> bool:
@@ -97,7 +98,7 @@ class Collocates(Answer):
         """The uses that were counted for a collocate, with the columns of `Result.uses`."""
         return lines(self._company.uses_with(collocate), self._periods)
 
-    def _flat(self) -> pl.DataFrame:
+    def flat(self) -> pl.DataFrame:
         return self.table.with_columns(
             pl.col("counts").name.map_fields(lambda name: f"count: {name}")
         ).unnest("counts")

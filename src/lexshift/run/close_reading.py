@@ -81,9 +81,8 @@ class CloseReading:
         found = senses(book, work, selection)
         for action in actions if keep else ():
             book.keep(action)
-        return Senses(
-            found, [*self.inputs, define, *tables], self.source, book.own(work), self.periods
-        )
+        inputs = [*self.inputs, define, *tables]
+        return Senses(found, inputs, self.source, book.own(work), book.names(work), self.periods)
 
     def find(self: Any, word: str) -> Uses:
         """A word's uses as arrays, which are quick to filter. An unknown word is an error."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypedDict
 import numpy as np
 import polars as pl
 
+from lexshift.coding.work import Work
 from lexshift.corpus.documents import BIN, PERIOD, YEAR
 from lexshift.errors import LexshiftError
 from lexshift.notes import some
@@ -16,7 +17,6 @@ from lexshift.usages.quoting import lines
 from lexshift.usages.uses import Uses, counted_uses
 
 if TYPE_CHECKING:
-    from lexshift.coding.own_senses import OwnSenses
     from lexshift.run.result import Result
 
 _YEARS = re.compile(r"(-?\d{1,6})(?:\s*(?:-|–|to)\s*(-?\d{1,6}))?")
@@ -59,10 +59,9 @@ def narrowed(
         uses = uses[chosen_documents(run, where, period)[uses.documents]]
     uses = uses[_near_all(uses, near, window)]
     if sense is not None:
-        own = _own_senses(run, uses)
-        uses = uses[own.of(uses)[0] == own.number(sense)]
+        uses = uses[run.codebook(uses.query.word).members(uses, sense)]
     if found_sense is not None:
-        own = _own_senses(run, uses)
+        own = run.codebook(uses.query.word).own(Work())
         if not 0 < found_sense <= (count := len(own.found.inventory.senses)):
             raise LexshiftError(f"--found-sense is {found_sense}. Give a number from 1 to {count}.")
         uses = uses[own.of(uses)[1] == found_sense - 1]
@@ -73,14 +72,10 @@ def concordance_lines(run: "Result", uses: Uses, senses: bool, to_code: bool) ->
     """With a column `sense` that the model has filled in, or that is left for a coder."""
     found = lines(uses, run.periods)
     if senses:
-        own = _own_senses(run, uses)
-        return found.with_columns(sense=pl.Series([None, *own.names]).gather(own.of(uses)[0] + 1))
+        book = run.codebook(uses.query.word)
+        names = pl.Series([None, *book.names(work := book.work())], dtype=pl.String)
+        return found.with_columns(sense=names.gather(book.own(work).of(uses)[0] + 1))
     return found.with_columns(sense=pl.lit(None, pl.String)) if to_code else found
-
-
-def _own_senses(run: "Result", uses: Uses) -> "OwnSenses":
-    book = run.codebook(uses.query.word)
-    return book.own(book.work())
 
 
 def chosen_documents(run: "Result", where: Texts, period: str | None) -> np.ndarray:

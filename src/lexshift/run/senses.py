@@ -21,6 +21,7 @@ class Senses(Answer):
 
     question = "senses"
     _own: "OwnSenses"
+    _names: list[str]  # of its senses, as the tables have them
     _periods: list[str]
 
     @property
@@ -49,7 +50,7 @@ class Senses(Answer):
     @property
     def uses(self) -> pl.DataFrame:
         """All the uses that the run counts, as `Result.uses` gives them, each with its `sense`."""
-        sense = pl.Series(self._own.names).gather(self._own.senses)
+        sense = pl.Series(self._names).gather(self._own.senses)
         return lines(self._own.uses, self._periods).with_columns(sense=sense)
 
     def save(self, path: str | os.PathLike, overwrite: bool = False) -> None:

@@ -19,8 +19,16 @@ function embed(spec, place, ink, renderer = "svg") {
   return vegaEmbed(place, spec, { config, actions: false, renderer });
 }
 
-// Panels do not fit themselves, so they leave room for their axis.
-const sized = (spec, width) => (spec.facet ? { ...spec, spec: { ...spec.spec, width: width - 70 } } : { ...spec, width });
+// Names of periods slant where they would not fit. Panels do not fit themselves, and need a margin.
+function specOf(figure, width) {
+  const spec = JSON.parse(figure.dataset.spec, (key, value) => {
+    const names = key === "x" && value?.axis && "labelAngle" in value.axis && value.scale?.domain;
+    if (names) value.axis.labelAngle = names.length * Math.max(...names.map(({ length }) => length + 1)) * 7 > width - 70 ? -50 : 0;
+    return value;
+  });
+  return spec.facet ? { ...spec, spec: { ...spec.spec, width: width - 70 } } : { ...spec, width };
+}
+
 const drawn = new Map();
 
 async function draw() {
@@ -31,8 +39,8 @@ async function draw() {
     const look = `${figure.clientWidth} ${dark.matches}`;
     if (!figure.clientWidth || drawn.get(figure)?.look === look) continue;
     drawn.get(figure)?.chart.then((old) => old.finalize());
-    const { title, ...spec } = JSON.parse(figure.dataset.spec);
-    const fitted = { ...sized(spec, figure.clientWidth), background: "transparent" };
+    const { title, ...spec } = specOf(figure, figure.clientWidth);
+    const fitted = { ...spec, background: "transparent" };
     const renderer = spec.data?.values?.length > MANY ? "canvas" : "svg";
     const chart = embed(fitted, figure.querySelector(".chart"), getComputedStyle(figure).color, renderer);
     drawn.set(figure, { look, chart });
@@ -46,10 +54,10 @@ async function draw() {
 
 // A figure that leaves the page says which corpus it is of.
 async function download(figure, format) {
-  const spec = JSON.parse(figure.dataset.spec);
+  const spec = specOf(figure, 720);
   const source = document.body.dataset.source.match(/\S.{0,109}(?=\s|$)|\S+/gu);
   const title = { ...spec.title, subtitle: [spec.title.subtitle ?? [], source].flat() };
-  const chart = await embed({ ...sized(spec, 720), title, background: "white" }, element("div"), "#1d2126");
+  const chart = await embed({ ...spec, title, background: "white" }, element("div"), "#1d2126");
   const href = await chart.view.toImageURL(format, format === "png" ? 3 : 1);
   element("a", { href, download: `${figure.dataset.name}.${format}` }).click();
   chart.finalize();

@@ -1,0 +1,1 @@
+"""A saved run -> a local web application for reading it closely."""
