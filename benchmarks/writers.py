@@ -200,6 +200,14 @@ WRITERS: dict[str, Writer] = {
         ),
     ),
     "nexis.txt": records("{}", nexis),
+    "a.mbox": records(
+        "{}",
+        lambda year, text: (
+            f"From a Mon May 1 10:00:00 {year}\nMessage-ID: <a>\nDate: 1 May {year}\n\n"
+            + "\n\n".join(paragraphs(text))
+            + "\n\n"
+        ),
+    ),
     "tei.xml": records("<teiCorpus>{}</teiCorpus>", lambda year, text: tei(year, body(text))),
     "tei-speeches.xml": records(
         "<teiCorpus>{}</teiCorpus>",
@@ -228,6 +236,7 @@ WRITERS: dict[str, Writer] = {
     "other.xml": records(
         "<letters>{}</letters>", lambda year, text: f"<brief year='{year}'>{body(text)}</brief>"
     ),
+    "text files of COHA": files("txt", lambda text: f"@@1001 {text}"),
     "ALTO": files("xml", alto),
     "PAGE": files("xml", page),
     "HTML": files("html", html),

@@ -117,6 +117,15 @@ def test_a_documents_own_date_comes_first():
     assert sizes(corpus, split=2015) == [1, 1]
 
 
+def test_names_in_camel_case_and_a_word_that_is_no_numeral():
+    corpus = [
+        {"text": "a short post", "createdAt": time, "userCreatedAt": 1e9, "lastEditDate": "2024"}
+        for time in (1290000000, 1590000000)
+    ]
+    assert sizes(corpus, split=2015) == [1, 1]
+    assert parse_date("MILL") is None
+
+
 def test_an_id_is_no_date_and_names_date_the_files_without_a_column(tmp_path):
     (tmp_path / "a_1850.vrt").write_text('<text id="1950">\nCats\tNN\tcat\n</text>\n')
     (tmp_path / "b_1950.vrt").write_text('<text id="1210">\nDogs\tNN\tdog\n</text>\n')

@@ -1,6 +1,8 @@
 """Web pages, office files, PDF, EPUB, Markdown, subtitles and downloads of news."""
 
+import mailbox
 import sys
+from email.message import EmailMessage
 
 import pysubs2
 import pytest
@@ -185,3 +187,55 @@ def test_nexis_uni_in_a_word_file(tmp_path, sentences):
 def test_refusals_name_the_file_and_the_cause(tmp_path, encode, name, content, message):
     with pytest.raises(LexshiftError, match=f"{name}.*{message}"):
         encode(binary(tmp_path / name, content))
+
+
+def test_a_legal_notice_and_a_head_with_a_full_stop(tmp_path, sentences):
+    pytest.importorskip("pypdfium2")
+    notice = "Downloaded for personal use only, and for no other use of any kind at all, by a user."
+    pages = [["The Annual Message.", text, notice] for text in ("The café", "was", "shut.")]
+    assert sentences(binary(tmp_path / "a.pdf", writers.pdf(pages))) == TEXT[:1]
+
+
+def test_lines_of_a_page_are_joined_inside_words(tmp_path, sentences):
+    page = "<html><p><span>A mil-</span>\n <span>ler</span> met the\nmiller\nin Nord-\nAmerika"
+    assert sentences(save(tmp_path / "a.hocr", page)) == ["a miller met the miller in nord amerika"]
+
+
+def test_a_mailbox_and_a_page_saved_as_one_file(tmp_path, sentences):
+    box = mailbox.mbox(tmp_path / "a.txt")
+    for year, text in zip((1995, 2006), TEXT, strict=True):
+        message = EmailMessage()
+        message["From"], message["Date"] = "Zoë <z@a.example>", f"1 May {year} 10:00 +0000"
+        message.set_content(f"Ann wrote:\n> No.\n{text}\n-- \nZoë", charset="latin-1", cte="base64")
+        message.add_alternative(f"<p>{text}", subtype="html")
+        message.add_attachment("A list", filename="list.txt")
+        box.add(message)
+    box.close()
+    assert sentences(tmp_path / "a.txt") == TEXT
+    assert columns(tmp_path / "a.txt", "author", "@period", split=2000)[1] == (
+        "Zoë <z@a.example>",
+        "from 2000",
+    )
+    page = EmailMessage()
+    page["Snapshot-Content-Location"], page["Date"] = "page", "1 May 2024 10:00 +0000"
+    page.set_content(PAGE.format("utf-8"), subtype="html", cte="quoted-printable")
+    path = binary(tmp_path / "a.mhtml", page.as_bytes())
+    assert sentences(path) == TEXT
+    assert columns(path, "date") == [("1999-05-01T10:00:00Z",)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("% A note\n\\documentclass{article}", "is LaTeX"),
+        ("( (IP-MAT (NP-SBJ (D The) (N miller))\n (VBD came)))", "parse trees"),
+        ("\ufeffTY  - JOUR\nAB  - The miller came.\nER  - ", "bibliographic records"),
+        ("{'text': 'The miller came.', 'year': 1850}", "as Python prints"),
+        ("<table><tr><th>text</th><tr><td>The miller came.</td></table>", "table in HTML"),
+        ("_" * 60 + "\n\nMills\n\nFull text: The miller came.", "ProQuest"),
+        ("HD Mills\nWC 300 words\nLP\nThe miller came.", "Factiva"),
+    ],
+)
+def test_what_is_not_prose_is_refused_with_the_cause(tmp_path, encode, content, message):
+    with pytest.raises(LexshiftError, match=message):
+        encode(save(tmp_path / ("a.html" if "HTML" in message else "a.txt"), content))

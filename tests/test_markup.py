@@ -15,6 +15,8 @@ import lexshift
         ("RT @some_one: see https://t.co/x1 (www.a.org/b) and bit.ly/3x", ["see and"]),
         ("[this page](https://a.org/b_c?x=1) or [that](/r/boats)", ["this page or that"]),
         ("@ann,@bob ask a.b@c.org or /u/dan #tag#two in C# at #1", ["ask or in c at 1"]),
+        ("die Bruͤ¬\n\n\f[4/0012]\ncke, Ein-\nund Ausgang", ["die brücke ein und ausgang"]),
+        ("the com∣mon ki•g 〈◊〉 of 〈 in non-Latin alphabet 〉 it", ["the common of it"]),
         ("har¬\nvest har\u00ad\nvest har⸗\n vest har\u00advest", ["harvest " * 3 + "harvest"]),
     ],
 )
@@ -51,6 +53,7 @@ def test_withdrawn_posts_are_left_out(sentences):
     ],
 )
 def test_project_gutenbergs_header_and_licence(sentences, start, end):
-    book = f"Project Gutenberg's A\n\nNotice.\n\n{start}\n\nThe tale.\n\n{end}\n\nLicence.\n"
+    tale = "[Illustration: A]\n\nThe tale."
+    book = f"Project Gutenberg's A\n\nNotice.\n\n{start}\n\n{tale}\n\n{end}\n\nLicence.\n"
     assert sentences([book.replace("\n", "\r\n"), book * 2]) == ["the tale"] * 3
     assert sentences(["I like Project Gutenberg."]) == ["i like project gutenberg"]

@@ -125,8 +125,9 @@ WORDS = "the cat sat on the mat and the dog sat on the cat".split() * 4
         json.dumps([WORDS[:13], WORDS[13:]]),
         "# global.columns = FORM UPOS\n# text = a\n" + "".join(f"{word}\tX\n" for word in WORDS),
         "# global.columns = ID UPOS FORM\n" + "".join(f"1\tX\t{word}\n" for word in WORDS),
+        "token\tpos\tlemma\n" + "".join(f"{word}\tX\t{word}\n" for word in WORDS),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_lists_of_tokens(tmp_path, sentences, content):
     found = sentences(save(tmp_path / "a.txt", content))
@@ -210,3 +211,50 @@ def test_encoding_is_advised_only_where_it_would_garble_nothing(tmp_path, encode
     with pytest.raises(LexshiftError, match=r"a\.txt is not utf-8.*Save it as UTF-8") as error:
         encode(tmp_path)
     assert ("encoding=" in str(error.value)) == advised
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.xml", "a.xls", "a.md"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_table_under_another_formats_name(tmp_path, sentences, name, encoding):
+    assert sentences(binary(tmp_path / name, FRAME.to_csv(sep="\t").encode(encoding))) == READ
+
+
+def test_one_column_beside_an_index(tmp_path, sentences):
+    assert sentences(save(tmp_path / "a.csv", pd.Series(TEXTS, name="text").to_csv())) == READ
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"response": {"pages": 1, "results": [{"fields": {"bodyText": text}} for text in TEXTS]}},
+        {"data": {"children": [{"data": {"body": text}} for text in TEXTS]}, "kind": "Listing"},
+        {"errors": [{"title": "Not Found"}], "data": [{"text": text} for text in TEXTS]},
+        {"authors": [{"name": "Ann"}], "body_text": [{"text": text} for text in TEXTS]},
+        {"rede": "\n".join(TEXTS), "tags": [{"name": "a b"}, {"name": "c"}]},
+        [{"text": "He said…", "extended_tweet": {"full_text": TEXTS[0]}}]
+        + [{"text": text} for text in TEXTS[1:]],
+    ],
+    ids=range(6),
+)
+def test_json_as_web_services_give_it(tmp_path, sentences, value):
+    assert sentences(save(tmp_path / "a.log", json.dumps(value))) == READ
+
+
+@pytest.mark.parametrize("repeated", ["", TEXTS[2]])
+def test_a_row_for_each_word_is_refused(tmp_path, encode, repeated):
+    rows = pl.DataFrame({"doc_id": "a", "sentence": repeated, "token": WORDS, "lemma": WORDS})
+    with pytest.raises(LexshiftError, match="a word on each row"):
+        encode(save(tmp_path / "a.csv", rows.write_csv()))
+
+
+@pytest.mark.parametrize("counts", ["\t1900\t3\t2", "\t1900,3,2" * 2000])
+def test_a_few_n_grams_are_refused(tmp_path, encode, counts):
+    with pytest.raises(LexshiftError, match="not running text"):
+        encode(save(tmp_path / "a", f"the old mill was shut{counts}\n" * 2))
+
+
+@pytest.mark.parametrize("sign", ["@@", "##"])
+def test_the_running_text_of_coha(tmp_path, sentences, sign):
+    path = save(tmp_path / "a.txt", f"{sign}1001 a b @ @ @ c <p> d\n{sign}1002\n\ne f\n")
+    assert sentences(path) == ["a b", "c", "d", "e f"]
+    assert columns(path, "id") == [("1001",), ("1002",)]

@@ -24,6 +24,7 @@ def tei(body, header="", after=""):
         ("die schwe-<lb/>\n ren Sä¬\n<lb/>cke", "die schweren säcke"),
         ("Mor-<lb/><fw>gen</fw><lb/>\n<pb/><fw>Kopf</fw><lb/>\n<hi>gen</hi>", "morgen"),
         ("Nord-<lb/>Amerika, Ein-<lb/>und Ausgang - <lb/>so", "nord-amerika ein und ausgang so"),
+        ("Ge=<lb/>fahr<formula>\\frac a</formula> well<pause/>then", "gefahr well then"),
         ("gouern<g ref='char:EOLhyphen'/>\n<pb/>\nment com∣mon", "gouernment common"),
         ("the ki<gap extent='1 letter'><desc>•</desc></gap>g <gap extent='2 words'/> is", "the is"),
     ],
@@ -245,6 +246,8 @@ def test_pubmed(tmp_path, sentences):
         ("<posts>{}</posts>", "<row Id='1' CreationDate='{}-01-05T10:00:00' Body='&lt;p&gt;{}' />"),
         ("<all>{}</all>", "<day><date>{}</date><speech by='A'>{}</speech></day>"),
         ("<all>{}</all>", "<x><meta><year>{}</year></meta><body><b>{}</b> </body></x>"),
+        ("<Blog>{}</Blog>", "<date>14,May,{}</date><post>{} & &#2;\x0b</post>"),
+        ("<all>{}</all>", "<nitf><pub date='{}0101T000000'/><body><p>{}</p></body></nitf>"),
         ("{}", "<doc id='a' year='{}'>\n{} &\n</doc>\n"),
     ],
 )
@@ -273,7 +276,9 @@ def test_prose_that_opens_with_a_tag_is_prose(tmp_path, sentences, text):
 def test_encodings(tmp_path, sentences):
     text = tei("<p>café</p>")
     declared = "\n<?xml version='1.0' encoding='ISO-8859-1'?>" + text
-    for content in (declared.encode("latin-1"), text.encode("utf-16"), text.encode("utf-8-sig")):
+    wide = "<?xml version='1.0' encoding='utf-16'?>" + text
+    contents = wide.encode("utf-16"), wide.encode(), text.encode("utf-16"), text.encode("utf-8-sig")
+    for content in (declared.encode("latin-1"), *contents):
         assert sentences(binary(tmp_path / "a.xml", content)) == ["café"]
     path = binary(tmp_path / "a.xml", text.encode("latin-1"))
     assert sentences(path, encoding="latin-1") == ["café"]
@@ -294,3 +299,19 @@ def test_limits(tmp_path, encode, monkeypatch, root):
     monkeypatch.setattr(xml_parsing, "LARGEST_ELEMENT", 1000)
     with pytest.raises(LexshiftError, match="record of over"):
         encode(save(tmp_path / "a.xml", f"<{root}>{'<p>a b</p>' * 20_000}</{root}>"))
+
+
+def test_a_list_of_votes_is_no_record_and_a_column_number_no_date(tmp_path):
+    speech = f"<speech speakername='A' colnum='1149'><p>{SPEECHES[0]}</p></speech>"
+    votes = "<division>" + "<mpname id='a' vote='aye'>Ann Smith</mpname>" * 600 + "</division>"
+    bodies = "<heading n='1'>The House did not sit</heading>" * 2, speech * 2 + votes, speech
+    for year, body in zip((2019, 2020, 2021), bodies, strict=True):
+        save(tmp_path / f"debates{year}-01-02a.xml", f"<publicwhip>{body}</publicwhip>")
+    found = columns(tmp_path, "speaker", "@period", split=2021)
+    assert found[-3:] == [("A", "before 2021")] * 2 + [("A", "from 2021")]
+
+
+@pytest.mark.parametrize("word", ["<wd pos='1,2'>{}</wd>", "<word form='{}'/>"])
+def test_other_xml_with_an_element_for_each_word(tmp_path, sentences, word):
+    text = "".join(f"<sentence>{''.join(map(word.format, s.split()))}</sentence>" for s in SPEECHES)
+    assert len(sentences(save(tmp_path / "a.xml", f"<all>{text}</all>"))[1].split()) == 16

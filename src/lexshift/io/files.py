@@ -64,6 +64,11 @@ class File:
     def start(self) -> bytes:
         return self.peek(_HEAD)
 
+    def decode_as(self, encoding: str) -> None:
+        """Windows programs save "Unicode" as UTF-16, and say so in the first two bytes."""
+        marked = self.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        self.encoding = "utf-16" if marked and "32" not in encoding else encoding
+
     @property
     def is_short(self) -> bool:
         """Whether `start` is the whole file."""
@@ -72,8 +77,7 @@ class File:
     @cached_property
     def head(self) -> str:
         """`start` as text, only for telling the format."""
-        utf16 = self.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = self.start.decode("utf-16" if utf16 else self.encoding, "ignore")
+        text = self.start.decode(self.encoding, "ignore")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property

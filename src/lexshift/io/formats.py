@@ -1,17 +1,16 @@
 """The registry of readers: which one a file needs, and which files are not part of a corpus."""
 
-import re
-
 import polars as pl
 
 from lexshift.errors import LexshiftError, NotText
+from lexshift.io import refusals
 from lexshift.io.companions import Companions
 from lexshift.io.files import File
-from lexshift.io.meta_tables import META_TABLE
 from lexshift.io.reader import Reader
 from lexshift.io.readers import (
     alto,
     articles,
+    coha,
     conllu,
     counts,
     delimited,
@@ -19,6 +18,7 @@ from lexshift.io.readers import (
     excel,
     html,
     lines,
+    mail,
     markdown,
     office,
     other_xml,
@@ -50,9 +50,11 @@ READERS: tuple[type[Reader], ...] = (
     articles.Jats,
     articles.PubMed,
     html.Html,
+    mail.Mail,
     subtitles.Subtitles,
     records.Json,
     conllu.Conllu,
+    coha.Coha,
     counts.Counts,
     lines.Lines,
     delimited.Csv,
@@ -60,25 +62,6 @@ READERS: tuple[type[Reader], ...] = (
     other_xml.OtherXml,
     markdown.Markdown,
     text.Text,
-)
-_OTHER_KINDS = frozenset(
-    "pptx css js png jpg jpeg gif tif tiff svg jp2 mp3 mp4 wav py pyc ipynb r rmd rds rdata rproj "
-    "sh bat exe db sql ini yml yaml toml log bak bib dtd xsd xsl rng npy npz pkl bin vec model 7z "
-    "rar regi".split()
-)
-# How files start that no reader takes, and what to do about each.
-_SIGNATURES = {
-    rb"PK\x03\x04": "is a zip archive. Give it a name that ends in .zip.",
-    rb"(?s:.{257})ustar": "is a tar archive. Give it a name that ends in .tar.",
-    rb"7z\xbc\xaf|Rar!\x1a": "is compressed with 7-Zip or RAR. Unpack it first.",
-    rb"\xd0\xcf\x11\xe0": "is an old or locked Office file. Save it as .docx or .xlsx.",
-    rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*": "is an image. Run OCR on it first.",
-    rb"SQLite format|\x80[\x02-\x05]|X\n\x00\x00|RDX[23]\n": "is a program's data. Save it as CSV.",
-}
-_SIGNED = re.compile(b"|".join(b"(%s)" % signature for signature in _SIGNATURES))
-_ABOUT_THE_CORPUS = re.compile(
-    r"(?i)(^|/)((0*read_?me|licen[cs]e|copying|citation|changelog)([-_.][^/]*)?"
-    r"|(meta_?data|manifest)(\.\w+)*|~\$[^/]*|[^/]*~)$"
 )
 
 
@@ -91,29 +74,35 @@ class Formats:
         self._by_suffix = {s: reader for reader in self.readers.values() for s in reader.suffixes}
 
     def reader_of(self, file: File) -> Reader:
-        file.encoding, chosen = self._settings.encoding, self._settings.format
-        if not file.alone and _ABOUT_THE_CORPUS.search(file.name):
-            raise NotText(f"{file.label} describes the corpus. Rename it if it is part of it.")
-        if not file.alone and re.search(META_TABLE, file.name, re.IGNORECASE):
-            raise NotText(f"{file.label} has no text. It gives the speeches their columns.")
-        if chosen == "vectors":
+        file.decode_as(self._settings.encoding)
+        if not file.alone:
+            refusals.refuse_by_name(file)
+        if (chosen := self._settings.format) == "vectors":
             raise LexshiftError(f"{file.label} holds vectors. Give two such files to `compare`.")
         if chosen:
             return self.readers[chosen]
-        if file.suffix in _OTHER_KINDS:
+        # Among other files, a backup or a notebook is no part of the corpus, whatever it holds.
+        other = file.suffix in refusals.OTHER_KINDS
+        readers = () if other and not file.alone else self.readers.values()
+        if found := next((reader for reader in readers if reader.recognises(file)), None):
+            return found
+        if other:
             raise NotText(
                 f"{file.label} is not a kind of file that lexshift reads. Save it as text."
             )
-        readers = self.readers.values()
-        found = next((reader for reader in readers if reader.recognises(file)), None)
-        if not found and (signed := _SIGNED.match(file.start)):
-            raise NotText(f"{file.label} {list(_SIGNATURES.values())[(signed.lastindex or 1) - 1]}")
-        found = found or self._by_suffix.get(file.suffix)
-        return found or next(reader for reader in readers if reader.resembles(file))
+        refusals.refuse_by_start(file)
+        named = self._by_suffix.get(file.suffix)
+        # A table is often saved under another format's name. A word a line only looks like one.
+        if isinstance(named, vertical.Vertical | conllu.Conllu) or (
+            named and not self.readers["csv"].resembles(file)
+        ):
+            return named
+        return next(reader for reader in readers if reader.resembles(file))
 
 
 def read_table(file: File) -> pl.DataFrame:
     """The whole of a file's first table."""
+    file.decode_as(file.encoding)
     readers = [kind(Reading(), Companions(None)) for kind in READERS]
     tabular = [reader for reader in readers if isinstance(reader, table.TableReader)]
     fitting = [r for r in tabular if r.recognises(file)]

@@ -91,11 +91,7 @@ class Source:
 
 def _encoding_advice(listing: Listing) -> str:
     """`--encoding` holds for every file, and would garble any that is in UTF-8."""
-    starts = []
     for file in itertools.islice(listing.files(lambda share: None), _FILES_TRIED):
-        starts.append(file.start[:100])
         if file.is_utf8(_BYTES_TRIED):
             return f"Convert only that file: others, such as {file.name}, are in UTF-8 already."
-    if len({b"\0" in start for start in starts if start}) > 1:  # UTF-16 beside ASCII
-        return "Convert only that file: the others are not all in its encoding."
-    return "If all the files have one encoding, --encoding (such as cp1252 or utf-16) also works."
+    return "If all the files have one encoding, --encoding (such as cp1252) also works."

@@ -10,6 +10,7 @@ from lxml import etree
 
 from lexshift.errors import LexshiftError
 from lexshift.io.files import File
+from lexshift.io.line_breaks import unbroken
 from lexshift.io.passages import ILLEGIBLE
 from lexshift.io.reader import Reader
 
@@ -18,11 +19,14 @@ SAFE: dict[str, Any] = {"resolve_entities": "internal", "no_network": True}
 DEEPEST = 200  # elements. libxml2 builds no tree of over 256, and real texts stay below 30.
 LARGEST_ELEMENT = 2**25  # bytes that are held as one tree, which takes ten times as much memory
 WRAPPER = "lexshift-file"  # the root that is put around a file of several top elements
-_READ = 2**16  # bytes at a time
+_READ = 2**16  # bytes at a time, whose tree stays in the processor's cache
 _PROLOG = r"(?:\s|<\?[^>]*>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\]\s*)?>)*+"
 _ROOT = re.compile(rf"{_PROLOG}<(?:[\w.-]+:)?([A-Za-z_][\w.-]*)[\s/>]", re.DOTALL | re.IGNORECASE)
 _ENTITY = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([A-Za-z][\w.-]{0,31});")
 _OTHER_FILES = re.compile(rb"<!ENTITY\s+%\s+([\w.-]+)\s+(?:SYSTEM|PUBLIC)[^>]*>\s*%\1;")
+# OCR and old word processors leave control characters, which XML forbids.
+_CONTROLS = bytes(32 if byte < 32 and byte not in b"\t\n\r" else byte for byte in range(256))
+_WRITTEN_CONTROL = re.compile(rb"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01])|x0*(?i:[1-8bcef]|1[0-9a-f]));")
 _STRAY = re.compile(rb"&(?!#?\w+;)|<(?![A-Za-z/!?])")
 _PARAGRAPH = "\u2029"  # Unicode's separator, which outlasts the folding of line breaks
 
@@ -49,7 +53,7 @@ def too_deep(label: str) -> LexshiftError:
 def feeding(file: File, parser: Any, wrapped: bool = False) -> Iterator[int]:
     """Feed a parser the whole file, and give the number of bytes after each part."""
     with _parsing(file.label):
-        for part in _mended(file, wrapped):
+        for part in mended(file, wrapped):
             parser.feed(part)
             yield len(part)
         parser.close()
@@ -84,13 +88,13 @@ def name_of(element: Element) -> str:
 def text_of(element: Element, blocks: Collection[str] = (), left_out: Collection[str] = ()) -> str:
     """An element's text, with a blank line around each of its `blocks`. This changes it."""
     if element is None or not len(element):
-        return "" if element is None else (element.text or "").replace("\n", " ").strip()
+        return "" if element is None else unbroken(element.text or "").strip()
     if left_out:
         etree.strip_elements(element, *(f"{{*}}{name}" for name in left_out), with_tail=False)
     for block in element.iterdescendants(*(f"{{*}}{name}" for name in blocks)) if blocks else ():
         block.text, block.tail = _PARAGRAPH + (block.text or ""), _PARAGRAPH + (block.tail or "")
     text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
-    return text.replace("\n", " ").replace(_PARAGRAPH, "\n\n").strip()
+    return unbroken(text).replace(_PARAGRAPH, "\n\n").strip()
 
 
 def _too_large(label: str) -> LexshiftError:
@@ -119,13 +123,21 @@ def _parsing(label: str) -> Iterator[None]:
 
 def _bytes_of(file: File) -> Callable[[int], bytes]:
     """XML declares its own encoding. `--encoding` serves where it does not."""
-    if file.encoding.startswith("utf") or re.match(r"\s*<\?xml[^>]*encoding", file.head):
+    if re.match(r"\s*<\?xml[^>]*encoding", file.head):
+        if not file.encoding.startswith("utf-16"):
+            return file.stream.read
+    elif file.encoding.startswith("utf-8"):
         return file.stream.read
     text = file.text()
     return lambda size: text.read(size).encode()
 
 
-def _mended(file: File, wrapped: bool) -> Iterator[bytes]:
+def escaped(part: bytes) -> bytes:
+    """Files with no prolog are often not quite XML, and have a bare `&` or `<` in their text."""
+    return _STRAY.sub(lambda sign: b"&#%d;" % sign[0][0], part)
+
+
+def mended(file: File, wrapped: bool) -> Iterator[bytes]:
     """The file's bytes, with the entities written out that its DTD would have defined.
 
     Those are nearly always the ISO sets, which HTML shares. Any other is an unknown letter.
@@ -141,14 +153,15 @@ def _mended(file: File, wrapped: bool) -> Iterator[bytes]:
 
     read = _bytes_of(file)
     part = read(_READ).removeprefix(b"\xef\xbb\xbf").lstrip()
+    # Programs on Windows declare UTF-16 in a string, and then save that as UTF-8.
+    part = re.sub(rb"""(?i)\A(<\?xml[^>]*encoding=["']utf-?)16\w*""", rb"\g<1>8", part)
     part = f"<{WRAPPER}>".encode() * wrapped + _OTHER_FILES.sub(b"", part)
     while part:
         more = read(_READ)
         if more and (cut := re.search(rb"&[#\w.-]*\Z|<\Z", part[-40:])):
             part, more = part[: -len(cut[0])], cut[0] + more
-        if wrapped:
-            part = _STRAY.sub(lambda sign: b"&#%d;" % sign[0][0], part)
-        yield _ENTITY.sub(written_out, part)
+        part = _WRITTEN_CONTROL.sub(b" ", part.translate(_CONTROLS))
+        yield _ENTITY.sub(written_out, escaped(part) if wrapped else part)
         part = more
     if wrapped:
         yield f"</{WRAPPER}>".encode()

@@ -16,6 +16,7 @@ Format = Literal[
     "parquet",
     "conllu",
     "vertical",
+    "coha",
     "tei",
     "alto",
     "page",
@@ -30,6 +31,7 @@ Format = Literal[
     "epub",
     "markdown",
     "subtitles",
+    "mail",
     "vectors",
 ]
 FORMATS = get_args(Format)

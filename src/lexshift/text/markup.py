@@ -11,6 +11,9 @@ from html.entities import html5
 
 import polars as pl
 
+from lexshift.io.line_breaks import HANGING
+from lexshift.io.passages import ILLEGIBLE
+
 _BLOCKS = (
     "p|div|h[1-6]|li|ul|ol|dl|dt|dd|table|tr|td|th|thead|tbody|caption|blockquote|pre|hr|section"
     "|article|header|footer|aside|nav|main|figure|figcaption|title|html|head|body|center"
@@ -38,9 +41,19 @@ _ESCAPINGS = 3  # Reddit's dumps have &amp;#x200B;, and each export may add a la
 _RETWEET = r"RT @[A-Za-z0-9_]+:?"
 _WITHDRAWN = r"(?i)\A\s*\[\s*(?:deleted|removed)(?: by \w+)?\s*\]\s*\z"
 _BROKEN_WORD = {
-    r"(\p{L})(?:\u00ad\s+|¬\s+)(\p{L})": "$1$2",
-    r"(\p{L})[⸗‐][ \t]*\n\s*(\p{Ll})": "$1$2",
+    r"([\p{L}\p{M}])(?:\u00ad\s+|¬\s+)(\p{L})": "$1$2",
+    r"([\p{L}\p{M}])[⸗‐][ \t]*\n\s*(\p{Ll})": "$1$2",
 }
+_HANGING_HYPHEN = rf"-\n[ \t]*({'|'.join(HANGING)}) "
+_NEW_PAGE = r"\s*\f(?:\[[^\]\n]*\d{4}\])?\s*"  # The Deutsches Textarchiv adds [4/0012].
+# EEBO-TCP's signs for a line-end hyphen, an illegible letter and a gap.
+_EARLY_PRINT = {
+    "∣": "",
+    r"(\p{L})•+|•+(\p{Ll}+\b)": f"${{1}}{ILLEGIBLE}$2",
+    r"〈(?:[◊…]+| in non-Latin alphabet |\d+ \w+ (?:missing|duplicate))〉": " ",
+}
+_AOZORA = r"《[\p{Hiragana}\p{Katakana}ー]+》|［＃[^］]*］|｜"  # readings, and the typist's notes
+_AOZORA_SIGN = r"\p{Han}《\p{Hiragana}+》|［＃"
 
 _GUTENBERG = re.compile(
     r"(?im)^[ \t]*(?:\*{3} ?(?:(START)|END) OF (?:THE |THIS )?PROJECT GUTENBERG"
@@ -60,6 +73,10 @@ def without_markup(texts: pl.Series) -> pl.Series:
     texts = _where(texts, _END_TAG, lambda some: some.str.replace_all(_ANY_TAG, " "))
     texts = _where(texts, r"\[/[A-Za-z]+\]", lambda some: some.str.replace_all(_BULLETIN_CODE, ""))
     texts = _where(texts, "RT @", lambda some: some.str.replace_all(rf"(?-u:\b){_RETWEET}", ""))
+    texts = _where(texts, r"\f", lambda some: some.str.replace_all(_NEW_PAGE, "\n"))
+    texts = _where(texts, "∣|〈◊〉", lambda some: _replaced(some, _EARLY_PRINT))
+    texts = _where(texts, _AOZORA_SIGN, lambda some: some.str.replace_all(_AOZORA, ""))
+    texts = _where(texts, _HANGING_HYPHEN, lambda s: s.str.replace_all(_HANGING_HYPHEN, "- $1 "))
     texts = _where(texts, r"[\u00ad¬⸗‐]\s", lambda some: _replaced(some, _BROKEN_WORD))
     return _where(texts, _WITHDRAWN, lambda some: some.str.head(0))
 
@@ -97,4 +114,5 @@ def _between_the_marks(text: str) -> str:
         start, inside = mark.end(), opens
     if not start:
         return text
-    return "\n\n".join(_CREDIT.sub("", book) for book in [*books, text[start:] * inside])
+    text = "\n\n".join(_CREDIT.sub("", book) for book in [*books, text[start:] * inside])
+    return re.sub(r"\[Illustration(?::[^\[\]]{0,1000})?\]", "", text)

@@ -23,6 +23,8 @@ _SAME_SIGN = {
     "׳": "'",
     "‐": "-",
     "⸗": "-",
+    "ꝛ": "r",
+    **{f"{old}\u0364": new for old, new in zip("aouAOU", "äöüÄÖÜ", strict=True)},  # in old print
     "\u0e4d\u0e32": "ำ",
     "\u0ecd\u0eb2": "ຳ",
 }

@@ -16,6 +16,7 @@ _LONGEST_WORDS = {
     r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}": 12,
 }
 UNSPACED = "".join(_LONGEST_WORDS)  # for a character class
+_WIDE = r"[\u3040-\u9fff]"  # kana and Han
 _LEAST_SHARE = 0.1  # of the characters; with fewer, a text only quotes such a script
 _SAMPLE = 5000  # characters that show how a text is written
 _CUT = "\x1f"  # a control character, which would count as a space anyway
@@ -55,7 +56,7 @@ def _segmented(texts: pl.Series) -> pl.Series:
     """ICU also cuts `co-op` and addresses. Only the cuts beside an unspaced script are kept."""
     from icu4py.breakers import WordBreaker
 
-    texts = texts.str.replace_all("[\0\x1f\u200b]", " ")
+    texts = _unwrapped(texts.str.replace_all("[\0\x1f\u200b]", " "))
     cut = _CUT.join(WordBreaker(texts.str.join("\0").item(), "en"))
     text = np.frombuffer(cut.encode("utf-32-le"), np.uint32).copy()
     cuts = np.flatnonzero(text == ord(_CUT))
@@ -64,6 +65,15 @@ def _segmented(texts: pl.Series) -> pl.Series:
     starts, clings = _among(r"\w\p{Ps}\p{Pi}"), _among(r"\s\x00\p{Ps}\p{Pi}")
     text[cuts[(wide[before] | wide[after]) & starts[after] & ~clings[before]]] = ord(" ")
     return pl.Series(text[text != ord(_CUT)].tobytes().decode("utf-32-le").split("\0"))
+
+
+def _unwrapped(texts: pl.Series) -> pl.Series:
+    """Where lines are cut at a margin, they end in the middle of words more often than at stops."""
+    inside = texts.str.count_matches(f"{_WIDE}\n{_WIDE}")
+    wrapped = (inside > texts.str.count_matches("。\n")) & texts.str.contains("。[^\n]")
+    rows = wrapped.arg_true()
+    joined = texts.gather(rows).str.replace_all(f"({_WIDE})\n({_WIDE})", "$1$2")
+    return texts.scatter(rows, joined) if len(rows) else texts
 
 
 @cache

@@ -16,7 +16,7 @@ _LAST_YEAR = 2200  # a larger number is not a year
 _LONGEST = 200  # characters; an imprint may be a sentence, and anything longer is no date
 # A cataloguer's correction outranks the title page: 1660 [i.e. 1661], 1712 [1711].
 _CORRECTED = re.compile(r"(?:i\. ?e\.,? ?|\d{4}\.? ?\[)(\d{4})(?!\d)")
-_ROMAN = re.compile(r"m[mdclxvij]*")
+_ROMAN = re.compile(r"m{1,2}(?:c[md]|d?c{0,6})(?:x[cl]|l?x{0,4})(?:i[xv]|v?[ij]{0,4})")
 _NUMERALS = {"m": 1000, "d": 500, "c": 100, "l": 50, "x": 10, "v": 5, "i": 1, "j": 1}
 _CJK = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(?:(\d\d?) ?[日일])?")
 _HEDGES = re.compile(r"^(?:circa|about|ca?\.?)\s*(?=[-\d])|[?\[\]()~'\"]")
@@ -80,7 +80,7 @@ def parse_date(text: str, day_first: bool = True, months: Months | None = None) 
         return span(int(re.sub(r"[^-\d]", "", found[1])))
     if found := re.fullmatch(r"(\d{3})0s", text):
         return _between(found[1] + "0", found[1] + "9", day_first)
-    if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:\.0)?|(\d{4})-?(0[1-9]|1[0-2])", text):
+    if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:\.0|t\d+z?)?|(\d{4})-?(0[1-9]|1[0-2])", text):
         return span(*(int(part) for part in found.groups() if part))
     if found := re.match(r"(-?\d{4})[-/. ]+(\d\d?)[-/. ]+(\d\d?)(?!\d)", text):
         return span(*map(int, found.groups()))

@@ -14,23 +14,25 @@ from lexshift.errors import LexshiftError
 from lexshift.io.passages import FILE
 from lexshift.settings import Design
 
+_END = r"(at|on|date|time|created(at)?)?(?![a-z])"  # of a name, which may have been in camel case
 _DATE_NAME = re.compile(
-    r"(?<![a-z])(date|year|yr|decade|time|timestamp|datetime|created|published|pubdate|pubyear"
-    r"|datum|jahr|anno|ann[ée]e|año|fecha)(?![a-z])"
+    r"(?<![a-z])(date|year|yr|decade|time|timestamp|created?|creation|published|pubyear|datum|jahr"
+    rf"|anno|ann[ée]e|año|fecha){_END}|(pub|publication|post)date"
 )
 # Dates of something else: the author, an account, or a post that this one quotes.
 _OF_ANOTHER = re.compile(
     r"birth|born|death|died|(?<![a-z])(author|user|account|speaker|owner|profile|member|parent"
-    r"|retweeted|quoted|reply)(?![a-z])"
+    rf"|retweeted|quoted|reply){_END}"
 )
 # Dates of the copy. They serve only where neither a column nor the file's name has the text's.
 _OF_THE_COPY = re.compile(
     r"(?<![a-z])(retrieved|scraped?|crawl(ed)?|download(ed)?|load(ed)?|accessed|collected|modified"
-    r"|updated?|edit(ed)?|edition|indexed|digiti[sz]ed)(?![a-z])"
+    r"|updated?|edit(ed)?|edition|indexed|digiti[sz]ed|changed?|conversion|closed|last[a-z]*)"
+    + _END
 )
 # Columns whose numbers may look like years.
 _NO_DATE = re.compile(
-    r"(id|^n|^no|number|index|count|length|words|tokens|pages?|score|title|^who|^file|^folder)$"
+    r"(id|^n|^no|nr|num|number|index|count|length|words|tokens|pages?|score|title|^who|^file|^folder)$"
 )
 _TIME_OF_DAY = r"(?i)[T ]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?( ?(Z|UTC|GMT))?( ?[-+]\d\d:?\d\d)?"
 _DIGITS_OF_A_TIME = r"^((?:1[5-9]|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d)(?:[0-2]\d)(?:[0-5]\d){0,2}$"

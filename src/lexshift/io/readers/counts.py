@@ -8,8 +8,9 @@ from lexshift.io.files import File
 from lexshift.io.reader import Passages, Reader
 
 _LEIPZIG = re.compile(
-    r"_\d+[KM]-(?:co_[ns]|inv_(?:so|w)|sources|words\w*|meta|sim_w_co|sentences_tagged)\.txt"
+    r"(?:_\d+[KM]-|^|/)(?:co_[ns]|inv_(?:so|w)|sources|words\w*|meta|sim_w_co|sentences_tagged)\.txt"
 )
+_GOOGLE = re.compile(r"(?:\S+ ){0,4}\S+\t\d{4}(?:,\d+,\d+(?:\t.*)?|(?:\t\d+){2,3})")  # year, counts
 _NUMBERS = re.compile(r"[-\d.,eE+]*\d")
 # Counts after an n-gram of up to five words, as Google's are. A rank may come first.
 _COUNTED = re.compile(
@@ -25,19 +26,25 @@ class Counts(Reader):
     has_companions = False
 
     def recognises(self, file: File) -> bool:
-        return bool(_LEIPZIG.search(file.name)) or _is_counted(file.lines[1:])
+        lines = file.lines
+        googles = bool(lines) and all(map(_GOOGLE.fullmatch, lines))
+        return googles or _is_side_table(file) or _is_counted(lines[1:])
 
     def resembles(self, file: File) -> bool:
         words = file.lines
         return len(words) >= _FEWEST_WORDS and all(map(_WORD.fullmatch, words)) and _is_list(words)
 
     def read(self, file: File) -> Passages:
-        if _LEIPZIG.search(file.name):
+        if _is_side_table(file):
             raise NotText(f"{file.label} is a side table. The text is in the file -sentences.txt.")
         raise NotText(
             f"{file.label} is a list of words, n-grams or counts, not running text. Meaning shows "
             "in whole sentences, so give the texts themselves. If these are texts, give --format."
         )
+
+
+def _is_side_table(file: File) -> bool:
+    return bool(_LEIPZIG.search(file.name) and re.match(r"\d+\t|\Z", file.head))
 
 
 def _is_counted(lines: list[str]) -> bool:

@@ -102,8 +102,11 @@ def _strings(cells: list, kinds: set[type]) -> pl.Series:
 
 
 def _string(cell: Any) -> str | None:
-    """A list is tokens, and a list of lists is sentences."""
+    """A list is tokens, a list of lists is sentences, and a list of objects is paragraphs."""
     if isinstance(cell, list | tuple):
+        if cell and isinstance(cell[0], dict):
+            texts = (part.get("text") for part in cell if isinstance(part, dict))
+            return "\n\n".join(text for text in texts if isinstance(text, str))
         lists = [part for part in cell if isinstance(part, list | tuple)] or [cell]
         return "\n".join(" ".join(t for t in tokens if isinstance(t, str)) for tokens in lists)
     return None if isinstance(cell, dict) or cell != cell else str(cell)  # pandas' gap is NaN

@@ -8,8 +8,9 @@ from typing import Any
 
 from lxml import etree
 
-from lexshift.errors import LexshiftError
+from lexshift.errors import LexshiftError, NotText
 from lexshift.io.files import File
+from lexshift.io.line_breaks import unbroken
 from lexshift.io.readers.table import LARGEST_RECORD, too_large
 from lexshift.io.readers.text import CHUNK, ProseReader
 from lexshift.io.xml_parsing import root_of
@@ -25,8 +26,8 @@ _LEFT_OUT = frozenset(
 )
 _ROLES = re.compile(r"navigation|banner|contentinfo|search|pagebreak|note(ref|s?$)|\btoc\b")
 _CLASSES = re.compile(
-    r"(?:^|\s)(?:pagenum|pageno|page-?number|fnanchor|footnotes?|footnote-ref|pg-boilerplate"
-    r"|navbar|nav|menu|sidebar|footer|breadcrumbs?|cookie-\w+)(?:\s|$)"
+    r"(?:^|\s)(?:pagenum|pageno|page-?number|fnanchor|footnotes?|footnote-(?:ref|def)\w*"
+    r"|pg-boilerplate|navbar|nav|menu|sidebar|footer|breadcrumbs?|cookie-\w+)(?:\s|$)"
 )
 _META = {
     "date": re.compile(
@@ -36,9 +37,8 @@ _META = {
     "author": re.compile(r"(?i)author|dc\.creator"),
 }
 _CHARSET = re.compile(r"""(?i)<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""")
-_DEEPEST = (
-    2000  # Old pages leave tags open, and so nest far deeper than XML. libxml2 stops at 2048.
-)
+# Old pages leave tags open, and so nest far deeper than XML. libxml2 stops at 2048.
+_DEEPEST = 2000
 _READ = 2**16  # characters at a time
 _BREAK = "\1"  # a line break that outlasts the folding of white space
 
@@ -52,14 +52,15 @@ class Html(ProseReader):
         return doctype or (root_of(file) or "").lower() == "html"
 
     def prose(self, file: File, metadata: dict[str, str]) -> Iterator[str]:
+        if root_of(file) == "table" and "<th" in file.head:
+            raise NotText(f"{file.label} is a table in HTML, not a page. Save it as CSV.")
         return page_text(file, metadata)
 
 
 def page_text(file: File, metadata: dict[str, str]) -> Iterator[str]:
     """A page's text, in the encoding that it declares unless `--encoding` gives another."""
-    if file.start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        file.encoding = "utf-16"
-    elif file.encoding == "utf-8" and (declared := _CHARSET.search(file.head)):
+    file.decode_as(file.encoding)
+    if file.encoding == "utf-8" and (declared := _CHARSET.search(file.head)):
         with suppress(LookupError):
             name = codecs.lookup(declared[1]).name
             # Browsers read Latin-1 as its superset. A page saved again keeps its old declaration.
@@ -121,7 +122,6 @@ class Flow:
         role = attributes.get("role") or attributes.get("epub:type") or ""
         return bool(
             "hidden" in attributes
-            or "data-footnote-ref" in attributes
             or _ROLES.search(role)
             or _CLASSES.search(f"{attributes.get('class', '')} {attributes.get('id', '')}")
             or "display:none" in attributes.get("style", "").replace(" ", "")
@@ -153,7 +153,7 @@ class Flow:
                 self._flush()
 
     def _flush(self) -> None:
-        self._ready.append("".join(self._text).replace("\n", " ").replace(_BREAK, "\n"))
+        self._ready.append(unbroken("".join(self._text)).replace(_BREAK, "\n"))
         self._text, self._size, self._unflushed = [], 0, 0
 
     def close(self) -> None:

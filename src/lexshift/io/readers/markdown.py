@@ -1,4 +1,4 @@
-"""Markdown, through GitHub's own parser. Code and footnotes are not text."""
+"""Markdown, through pulldown-cmark. Code and footnotes are not text."""
 
 import re
 from collections.abc import Iterator
@@ -23,12 +23,11 @@ class Markdown(ProseReader):
 
 
 def _as_html(file: File, metadata: dict[str, str]) -> Iterator[str]:
-    from cmarkgfm import Options, markdown_to_html_with_extensions
+    from pyromark import Options, html
 
-    # The HTML is only read, never shown, so what the author wrote as HTML may stay in it.
-    options = Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES
+    options = Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH
     for number, chunk in enumerate(chunks(file)):
         if not number and (front := _FRONT_MATTER.match(chunk)):
             metadata |= {column_name(name): value for name, value in _FIELD.findall(front[2])}
             chunk = chunk[front.end() :]
-        yield markdown_to_html_with_extensions(chunk, options, ["table", "strikethrough"])
+        yield html(chunk, options=options)

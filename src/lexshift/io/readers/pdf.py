@@ -9,16 +9,18 @@ from typing import Any
 
 from lexshift.errors import LexshiftError, NotText
 from lexshift.io.files import File
-from lexshift.io.readers.text import ProseReader, gathered, unwrapped
+from lexshift.io.line_breaks import unwrapped
+from lexshift.io.readers.text import ProseReader, gathered
 
 _ONE_AT_A_TIME = threading.RLock()  # PDFium is not thread-safe
-_EDGE = 3  # lines at the top and the foot of a page that may be running heads
-_NEAR = 2  # pages to either side: a head changes with the chapter, and between left and right
-_LONGEST_HEAD = 15  # words
+_EDGE = 4  # lines at the top and the foot of a page that may be running heads
+_NEAR = 4  # pages to either side: a head changes with the chapter, and between left and right
+_LONGEST_HEAD = 15  # words; a longer line needs more evidence
 _NUMBER = re.compile(r"\d+|^\W*(?=[ivxl])l?x{0,3}(?:ix|iv|v?i{0,3})\W*$")
 _PAGE_NUMBER = re.compile(
     r"(?i)\W*(?:(?:page|seite|p[aá]gina|p\.) ?)?0(?: ?(?:of|von|de|/) ?0)?[^\w.]*"
 )
+_NO_SENTENCE = re.compile(r"\d|©|[Rr]eserved|^[A-Z\W]+$")
 _SOFT_HYPHEN = re.compile("[\x02\ufffe]\\s*")  # how PDFium marks a word that a line's end broke
 
 
@@ -71,22 +73,22 @@ class Pdf(ProseReader):
 
 
 def _without_heads(pages: Iterable[list[str]]) -> Iterator[str]:
-    """A head is a line at a page's edge that a page nearby has there too, but for its numbers."""
-    window: deque[tuple[list[str], set[str]]] = deque([([], set())] * _NEAR, 2 * _NEAR + 1)
+    """A head is a line at a page's edge that pages nearby have there too, but for its numbers."""
+    window: deque[tuple[list[str], list[str]]] = deque([([], [])] * _NEAR, 2 * _NEAR + 1)
     for lines in itertools.chain(pages, [[]] * _NEAR):
-        window.append((lines, {_shape(line) for line in lines[:_EDGE] + lines[-_EDGE:]}))
+        window.append((lines, list({_shape(line) for line in lines[:_EDGE] + lines[-_EDGE:]})))
         if len(window) == window.maxlen:
-            others = set().union(*(edges for n, (_, edges) in enumerate(window) if n != _NEAR))
-            yield "\n".join(_body(window[_NEAR][0], others))
+            shapes = [shape for _, edges in window for shape in edges]
+            yield "\n".join(_body(window[_NEAR][0], shapes))
 
 
-def _body(lines: list[str], others: set[str]) -> list[str]:
+def _body(lines: list[str], shapes: list[str]) -> list[str]:
     def is_head(line: str) -> bool:
         shape = _shape(line)
-        # Pages may well share a short sentence, such as `Thank you.`, but not a legal notice.
-        sentence = line.endswith((".", "!", "?", "。")) and not re.search(r"\d|©|[Rr]eserved", line)
-        repeated = shape in others and len(line.split()) <= _LONGEST_HEAD and not sentence
-        return repeated or bool(_PAGE_NUMBER.fullmatch(shape))
+        # Two pages may well share a sentence, such as `Thank you.`, but not a legal notice.
+        sentence = line.endswith((".", "!", "?", "。")) and not _NO_SENTENCE.search(line)
+        pages = 3 if sentence or len(line.split()) > _LONGEST_HEAD else 2
+        return shapes.count(shape) >= pages or bool(_PAGE_NUMBER.fullmatch(shape))
 
     top = len(list(itertools.takewhile(is_head, lines[:_EDGE])))
     foot = len(list(itertools.takewhile(is_head, lines[::-1][:_EDGE])))

@@ -1,5 +1,6 @@
 """JSON Lines, JSON arrays, and the layouts in which pandas and R save a table as JSON."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _NEXT_RECORD = re.compile(r"(?s).*\}(?=\s*,?\s*\{)")
 _ARRAY_A_LINE = re.compile(r'\s*\[[ \t]*".*\][ \t]*\n\s*\[')
 _INNER_RECORDS = re.compile(r"\[\s*\{")
+_PARTS = ("paragraphs", "sentences", "body_text", "body")  # Such a list is the parts of one text.
+_MOST_PARTS = 200  # of a list or an object, which show where its text is
 _decode = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -83,7 +86,7 @@ def _blocks(file: File) -> Iterator[list]:
                 f"({error.msg}). Correct it, or copy it again."
             ) from None
         alone = first and not in_array and not text[at:].strip()
-        block += [value] if in_array else (alone and _rows(value)) or _unwrapped(value)
+        block += [value] if in_array else _records(value, alone)
         first = False
 
 
@@ -100,17 +103,39 @@ def _many(text: str, at: int, in_array: bool) -> tuple[list, int]:
     return [], at
 
 
+def _records(value: Any, alone: bool) -> list:
+    """`alone` says that the value is the whole file."""
+    records = _unwrapped(value)
+    return (alone and records[0] is value and _rows(value)) or records
+
+
 def _unwrapped(value: Any) -> list:
-    """The records of a wrapper such as {"data": [...]}, else the value itself."""
-    if isinstance(value, dict):
-        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(lists) == 1 and not any(
-            column_name(name) in TEXT_NAMES and field is not lists[0]
-            for name, field in value.items()
-        ):
-            shared = {k: v for k, v in value.items() if v is not lists[0] and k != "schema"}
-            return [shared | record for record in lists[0] if isinstance(record, dict)]
-    return [value]
+    """The records of a wrapper such as {"response": {"docs": [...]}}, else the value itself."""
+    if not isinstance(value, dict) or any(
+        column_name(name) in TEXT_NAMES and (name in _PARTS or not _is_records(field))
+        for name, field in value.items()
+    ):
+        return [value]
+    name = max(value, key=lambda name: _wordiness(value[name]), default=None)
+    shared = {k: v for k, v in value.items() if k not in (name, "schema")}
+    inner: Any = value.get(name)
+    if _is_records(inner):
+        return [shared | record for record in inner if isinstance(record, dict)]
+    if (records := _unwrapped(inner))[0] is inner:
+        return [value]
+    return [shared | record for record in records]
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _wordiness(value: Any) -> int:
+    """The spaces in a value's wordiest string. Scripts without spaces count by their bytes."""
+    if isinstance(value, str):
+        return value.count(" ") + (len(value.encode(errors="replace")) - len(value)) // 4
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return max(map(_wordiness, itertools.islice(parts, _MOST_PARTS)), default=0)
 
 
 def _rows(table: Any) -> list[dict] | None:

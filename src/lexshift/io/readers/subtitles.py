@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from lexshift.errors import LexshiftError
 from lexshift.io.files import File
-from lexshift.io.readers.text import ProseReader, chunks, unwrapped
+from lexshift.io.line_breaks import unwrapped
+from lexshift.io.readers.text import ProseReader, chunks
 from lexshift.io.xml_parsing import root_of
 
 LARGEST = 2**25  # bytes, of a format that pysubs2 reads whole; a film has a tenth of a megabyte
 _TIMES = r"(?:\d+:)?\d+:\d+[.,]\d+(?: *--> *\d|,\d+:\d+:\d+\.)"  # SubRip, WebVTT; YouTube's SBV
 _START = re.compile(rf"\s*(?:WEBVTT|(?:\d+[ \t]*\n)?{_TIMES})")
-_STYLED = re.compile(r"\s*(?:\[Script Info\]|\{\d+\}\{\d+\}|<SAMI>)", re.IGNORECASE)
+_STYLED = re.compile(r"\s*(?:\[Script Info\]|\{\d+\}\{\d+\}|\[\d+\]\[\d+\]|<SAMI>)", re.IGNORECASE)
 # A cue's lines run to a blank line or, where that is missing, to the next cue.
 _CUE = re.compile(rf"(?:-->|\d,\d+:\d\d:\d\d\.).*\n((?:(?!(?:\d+\n)?{_TIMES}).+\n)*)")
 _NOT_SAID = re.compile(r"<[^<>\n]*>|\{[^{}\n]*\}|\[[^\[\]]*\]")

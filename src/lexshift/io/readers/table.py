@@ -26,8 +26,11 @@ Tables = Iterator[tuple[str, Iterator[pl.DataFrame]]]
 
 TEXT_NAMES = {"full text"} | set(
     "text texts fulltext full_text body content contents speech sentence sentences context "
-    "tokens transcript article tweet message comment document paragraph selftext".split()
+    "tokens transcript article tweet message comment document paragraph paragraphs selftext "
+    "body_text bodytext".split()
 )
+TOKEN_NAMES = {"token", "word", "form"}
+_UNCUT = ("extended_tweet.full_text", "note_tweet.text")  # Twitter cuts `text` at 140 characters.
 
 
 class TableReader(Reader):
@@ -143,7 +146,9 @@ def _header_row(head: list[Sequence[str]], label: str, wanted: str | None) -> in
     usual = sorted(widths)[len(widths) // 2]
     known = {column_name(wanted)} if wanted else TEXT_NAMES
     for number, row in enumerate(head):
-        named = not known.isdisjoint(map(column_name, row)) and widths[number] >= min(usual, 2)
+        indexed = len(row) == 2 == usual  # pandas gives its index no heading
+        named = not known.isdisjoint(map(column_name, row))
+        named &= indexed or widths[number] >= min(usual, 2)
         if named or widths[number] >= max(usual - (not row[0].strip()), min(max(widths), 2)):
             wordy = max(len(cell.split()) for cell in row) > 8
             if named or not (wordy or any(cell.strip().isdigit() for cell in row)):
@@ -196,17 +201,32 @@ def passages(
                 pl.all().replace("", None).str.count_matches(_WORD).mean()
             )
             lengths = {column: length or 0 for column, length in words.row(0, named=True).items()}
+            _refuse_words(frame.head(_SAMPLE), lengths, label, wanted)
             text = _text_column(lengths, label, wanted, alone)
             long = [column for column, length in lengths.items() if length > _LONG]
             chose(text, frame.columns)
+        best = [column for column in (*_UNCUT, text) if column in frame]
         found = frame.select(
-            pl.exclude(text, *long),
-            (pl.col(text).replace("NA", "") if text in frame else pl.lit("")).alias(TEXT),
+            pl.exclude(text, *long, *_UNCUT),
+            pl.coalesce(*best, pl.lit("")).replace("NA", "").alias(TEXT),
             pl.lit(name).alias(FILE),
             pl.lit(text).alias(COLUMN),
         )
         usages = text == "context" and wug.COLUMNS.issubset(frame.columns)
         yield wug.tagged(found.drop("^context_.*$"), label) if usages else found
+
+
+def _refuse_words(
+    rows: pl.DataFrame, lengths: dict[str, float], label: str, wanted: str | None
+) -> None:
+    """Taggers in R write a row for each word, and some repeat its sentence in each."""
+    texts = [rows[column] for column, length in lengths.items() if length >= 3]
+    repeated = all(2 * (cells == cells.shift()).sum() > len(cells) for cells in texts)
+    if not wanted and repeated and any(0 < lengths.get(name, 0) < 2 for name in TOKEN_NAMES):
+        raise NotText(
+            f"{label} has a word on each row, not running text. Join each document's words into "
+            "one row, or save them as CoNLL-U."
+        )
 
 
 def _text_column(lengths: dict[str, float], label: str, wanted: str | None, alone: bool) -> str:

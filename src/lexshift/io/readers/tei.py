@@ -10,6 +10,7 @@ from lxml import etree
 from lexshift.errors import NotText
 from lexshift.io import xml_parsing
 from lexshift.io.files import File, reading
+from lexshift.io.line_breaks import HANGING, unbroken
 from lexshift.io.passages import ILLEGIBLE, PARTS, Passage
 from lexshift.io.readers.speakers import LISTED, Speakers, with_speaker
 from lexshift.io.readers.table import LARGEST_RECORD, too_large
@@ -17,46 +18,24 @@ from lexshift.io.readers.tei_header import Header
 
 _CHUNK = 2**21  # bytes of XML in one passage, at the end of a paragraph
 _DOCUMENTS = {"TEI", "TEI.2"}
-_SPEECHES = {"u", "sp"}
+_SPEECHES = {"u", "sp", "annotationBlock"}
 _ROLES = {"#chair", "#regular", "#guest"}  # ParlaMint's
 # The British National Corpus, and the older files of EEBO-TCP, which are in capitals.
 _DIALECTS = {"bncDoc": "TEI", "wtext": "text", "stext": "text", "ETS": "TEI", "HEADER": "teiHeader"}
 _DIALECTS |= {name.upper(): name for name in ("sourceDesc", "titleStmt", "figDesc")}
 _NOT_RUNNING = {"head", "stage", "trailer", "castList", "set", "label"}  # between speeches
-_LEFT_OUT = {
-    "front",
-    "back",
-    "note",
-    "fw",
-    "del",
-    "rdg",
-    "figDesc",
-    "desc",
-    "gap",
-    "speaker",
-    "surplus",
-}
-_BLOCKS = {
-    "p",
-    "ab",
-    "s",
-    "u",
-    "head",
-    "lg",
-    "sp",
-    "div",
-    "item",
-    "cell",
-    "stage",
-    "opener",
-    "closer",
-    "trailer",
-}
+_LEFT_OUT = set(
+    "front back note fw del rdg figDesc desc gap speaker surplus formula spanGrp interpGrp".split()
+)
+_BLOCKS = set(
+    "p ab s u head lg sp div item cell stage opener closer trailer salute signed dateline byline "
+    "addrLine".split()
+)
+_GAPS = {"lb", "pb", "cb", "milestone", "pause", "space", "vocal", "kinesic", "incident"}
 _EDITED = ("corr", "reg", "expan")  # what a <choice> is read as
 _GLUE, _BREAK, _LINE = "\0", "\1", "\2"  # none can occur in XML
 _GLUED = re.compile(r"\x00[\s\x00\x02]*")
-_HYPHENATED = re.compile(r"[-¬⸗‐\u00ad](?<=[^\s\d-].)\s*\x02[\s\x02]*(\w+)")
-_AFTER_A_HANGING_HYPHEN = {"und", "oder", "and", "or", "och"}  # Ein- und Ausgang
+_HYPHENATED = re.compile(r"[-=¬⸗‐\u00ad](?<=[^\s\d-].)\s*\x02[\s\x02]*(\w+)")
 _TAG = re.compile(r"U?PosTag=([^|]+)")
 
 
@@ -138,8 +117,8 @@ class _Walk:
             else:
                 self._header.start(path, attributes)
         elif self._muted or name in _LEFT_OUT or (name == "stage" and self._part.depth):
-            if name == "gap" and not self._muted and _is_within_a_word(attributes):
-                self._part.text.append(ILLEGIBLE)
+            if name == "gap" and not self._muted:
+                self._part.text.append(ILLEGIBLE if _is_within_a_word(attributes) else " ")
             self._muted += 1
         elif name in _DOCUMENTS:
             self._header, self._part = Header(), _Part()
@@ -167,12 +146,10 @@ class _Walk:
             self._path[-1] = name = "pc" if name == "c" else name
         if name in _BLOCKS or (name == "seg" and self._path[-2] == "u"):
             part.text.append(_BREAK)
-        elif name in ("lb", "pb", "cb", "l"):
+        elif name in _GAPS or name == "l":
             line = " " if name == "l" else _LINE
             part.text.append(_GLUE if attributes.get("break") == "no" else line)
-        elif name == "g" and "EOL" in attributes.get(
-            "ref", ""
-        ):  # EEBO-TCP's hyphen at a line's end
+        elif name == "g" and "EOL" in attributes.get("ref", ""):  # EEBO-TCP's line-end hyphen
             part.text.append(_GLUE)
         elif name == "choice":
             self._choices.append({})
@@ -244,9 +221,7 @@ class _Walk:
         tagged = 2 * words > len(text.split(None, 2 * words))  # most of the text is in <w>
         self.passages.append(
             Passage(
-                "\n".join(part.lines)
-                if tagged
-                else text.replace("\n", " ").replace(_BREAK, "\n\n"),
+                "\n".join(part.lines) if tagged else unbroken(text).replace(_BREAK, "\n\n"),
                 self.file.name,
                 continues=part is self._last,
                 tagged=tagged,
@@ -296,11 +271,13 @@ def _joined(parts: list[str]) -> str:
     if _GLUE in text:
         *halves, last = _GLUED.split(text)
         text = "".join(half.rstrip(f" \n\t{_LINE}").rstrip("-\u00ad¬‐⸗") for half in halves) + last
-    return _HYPHENATED.sub(_rejoined, text).replace(_LINE, " ") if _LINE in text else text
+    if _LINE in text:
+        text = _HYPHENATED.sub(_rejoined, text).replace(f"{_LINE}\n", "\n").replace(_LINE, "\n")
+    return text
 
 
 def _rejoined(broken: re.Match) -> str:
     rest = broken[1]
-    if rest in _AFTER_A_HANGING_HYPHEN and broken[0][0] == "-":
+    if rest in HANGING and broken[0][0] == "-":
         return f"- {rest}"
     return rest if rest[0].islower() else f"-{rest}"

@@ -19,6 +19,8 @@ class Header:
     def start(self, path: list[str], attributes: dict[str, str]) -> None:
         self._kinds.append(attributes.get("type", "").lower())
         name, rank = path[-1], self._rank(path)
+        if self._open and name in ("surname", "forename"):
+            self._text.append(" ")
         if rank is not None and not self._open:
             ends = [
                 attributes.get(a) or attributes.get(b)

@@ -1,7 +1,6 @@
 """Plain text: prose, or one sentence a line. And what all formats of running text share."""
 
 import itertools
-import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +11,6 @@ from lexshift.io.reader import Reader
 from lexshift.io.readers import nexis
 
 CHUNK = 2**22  # characters read at a time: few calls, and a sixth of a batch
-_INSIDE_A_CLAUSE = re.compile("\n(?<=[\u3040-\u9fff]\n)(?=[\u3040-\u9fff])")  # Chinese, Japanese
 
 
 class ProseReader(Reader):
@@ -71,14 +69,6 @@ def gathered(parts: Iterable[str], between: str = "\n\n") -> Iterator[str]:
             waiting, size = [], 0
     if waiting:
         yield between.join(waiting)
-
-
-def unwrapped(text: str) -> str:
-    """Lines that a page or a screen has broken, joined. Without punctuation they stay the unit."""
-    if not re.search(r"[.!?]\s|。", text[:10_000] + " "):
-        return text
-    text = text if text.isascii() else _INSIDE_A_CLAUSE.sub("", text)
-    return "-\n".join(part.replace("\n", " ") for part in text.split("-\n"))
 
 
 def _last_break(text: str, file: File) -> int:

@@ -29,6 +29,7 @@ _SIZEABLE = 100  # words, which settle the order of the columns for the whole co
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 _ENTITY = re.compile(r"&#?\w+;")
 _MARKED_SENTENCES = re.compile(r"[^>\s] *\n\s*\n\s*\S|</s(?:ent\w*)?>")
+_HEADER = re.compile(r"(?i)\A(?=(?:.*\t)?(?:token|word|form)\t)(?=.*\t(?:lemma|u?pos)\s).*\n")
 _LEMPOS = re.compile(r"-[a-z]\n")
 
 
@@ -98,7 +99,7 @@ class Vertical(Reader):
             text = (re.sub(r"-DOCSTART-.*", "<doc>", chunk).replace(" ", "\t") for chunk in text)
         elif slashed:
             text = (_SLASHED.sub("\\1\t\\2\n", chunk).replace("\n\t", "\n") for chunk in text)
-        head = next(text, "")
+        head = _HEADER.sub("", next(text, ""))
         rows = _sample(head)
         width = max(Counter(map(len, rows)).most_common(1), default=(1,))[0]
         rows = [row for row in rows if len(row) == width]
