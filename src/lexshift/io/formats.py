@@ -91,13 +91,11 @@ class Formats:
                 f"{file.label} is not a kind of file that lexshift reads. Save it as text."
             )
         refusals.refuse_by_start(file)
-        named = self._by_suffix.get(file.suffix)
+        if (named := self._by_suffix.get(file.suffix)) is None:
+            return next(reader for reader in readers if reader.resembles(file))
         # A table is often saved under another format's name. A word a line only looks like one.
-        if isinstance(named, vertical.Vertical | conllu.Conllu) or (
-            named and not self.readers["csv"].resembles(file)
-        ):
-            return named
-        return next(reader for reader in readers if reader.resembles(file))
+        wordwise = isinstance(named, vertical.Vertical | conllu.Conllu)
+        return named if wordwise or not self.readers["csv"].resembles(file) else self.readers["csv"]
 
 
 def read_table(file: File) -> pl.DataFrame:

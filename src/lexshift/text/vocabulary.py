@@ -28,7 +28,7 @@ def merge_counts(shards: Iterable[pl.DataFrame], settings: Tokenization) -> pl.D
         .group_by("word")
         .sum()
         .with_columns(key=word_key(pl.col("word"), settings))
-        .sort("count", "word", descending=[True, False])
+        .sort("count", pl.col("word").str.len_bytes(), "word", descending=[True, False, False])
         .group_by("key")
         .agg(pl.col("word").first(), pl.col(_COUNTS).sum())
         .sort("key")
