@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+DATES_DIFFER = "The groups differ in date"  # opens the one headline that precedes the findings
+
 
 class Headline(str):
     """A note that a reader must see first. It opens the report."""
@@ -9,6 +11,12 @@ class Headline(str):
 
 class SourceNote(str):
     """A note on files or dates, whose facts `inspect` shows in its own tables."""
+
+
+def foremost(notes: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The notes that the findings cannot be read without, and the rest."""
+    first = [note for note in notes if note.startswith(DATES_DIFFER)]
+    return first, [note for note in notes if note not in first]
 
 
 def recorded(notes: Sequence[str]) -> tuple[list[str], list[str]]:

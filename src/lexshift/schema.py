@@ -82,6 +82,9 @@ class RespellingFacts(TypedDict):
     found: int
     applied: int
     rules: list[dict[str, Any]]  # letters `written` `for` others `in` some periods, in `words`
+    commonest: list[
+        dict[str, Any]
+    ]  # a form as `written`, and `read as`, `in` those, with its `uses`
     replaced: list[list[str]]  # an earlier form, and the later that took its place
     caveats: dict[str, str]  # for each word that collides with another
     repunctuated: list[str]  # words that differ only in where their sentences end

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rich.console import Console, RenderableType
 from rich.text import Text
 
+from lexshift.notes import foremost
 from lexshift.report.console import cell, frame_table, plain
 
 if TYPE_CHECKING:
@@ -46,6 +47,9 @@ def show_result(result: "Result") -> None:
         words = sum(period["words"] for period in periods)
         span = f"{periods[0]['name']} to {periods[-1]['name']}"
         say(f"{len(periods)} periods, {span} ({words:,} words)")
+    first, notes = foremost(result.notes)
+    for note in first:
+        say(note, "bold yellow")
     targeted = "target" in table
     rows = table.head(4 * _ROWS) if targeted else table.drop_nulls("score").head(_ROWS)
     counted = ("others", "group") if len(periods) > 2 else result.periods
@@ -61,7 +65,7 @@ def show_result(result: "Result") -> None:
         say(sentence)
     for title, _, listed in () if targeted else titled_lists(table, result.record):
         say(f"{title}: " + ", ".join(f"{w} ({when})" if when else w for w, when in listed))
-    show_notes(result.notes)
+    show_notes(notes)
 
 
 def _for_reading(rows: "pl.DataFrame") -> "pl.DataFrame":

@@ -17,8 +17,7 @@ from lexshift.io.guard import full_path
 from lexshift.io.source import name_of
 from lexshift.schema import Command, Period, Record
 from lexshift.settings import Options, Storage, Tokenization
-
-_COUNTING_ONCE = ("calibrated", "contextual")  # The paper's systems train on every copy.
+from lexshift.settings.methods import COUNTING_ONCE
 
 
 def describe_text(command: Command, options: Options, opened: Opened, periods: Periods) -> Record:
@@ -29,9 +28,7 @@ def describe_text(command: Command, options: Options, opened: Opened, periods: P
     ]
     if command != "stability":
         method = options.record().get("method")
-        add_reuse(
-            periods, opened.runner, not options[Storage].no_text, method in (None, *_COUNTING_ONCE)
-        )
+        add_reuse(periods, opened.runner, not options[Storage].no_text, method in COUNTING_ONCE)
     record.update(periods.facts)
     record["lists"], record["notes"] = opened.lists, list(periods.notes)
     record["periods"] = cast(list[Period], periods.record())

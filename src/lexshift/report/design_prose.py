@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from lexshift.schema import Record
+from lexshift.settings.methods import COUNTING_ONCE
 
 
 def design_sentences(record: Record) -> Iterator[str]:
@@ -25,6 +26,8 @@ def design_sentences(record: Record) -> Iterator[str]:
             f"{count:,} variant spellings and misreadings, learnt from the corpus, were read as "
             "their standard forms."
         )
+    if "respelling" in record and (caveats := record["respelling"]["caveats"]):
+        yield f"We gave no verdict on forms that spelling confuses with others ({len(caveats):,})."
     if "words" not in record["periods"][0]:
         return
     if "targets" in record["fingerprints"] or record["lists"].get("targets"):
@@ -38,6 +41,18 @@ def design_sentences(record: Record) -> Iterator[str]:
 
 def _allowances(record: Record) -> Iterator[str]:
     """What was done about documents that are not independent, or not alike."""
+    method = record["settings"].get("method")
+    if "reuse" in record:
+        each = zip(record["reuse"], record["periods"], strict=True)
+        copied = sum(reuse["share"] * period["words"] for reuse, period in each)
+        share = copied / sum(period["words"] for period in record["periods"])
+        where = "" if method in COUNTING_ONCE else " of the lists of new and gone words"
+        yield (
+            f"Sentences that repeat another on their side, exactly or nearly ({share:.1%} of the "
+            f"words), were left out{where}."
+        )
+    elif method == "calibrated":  # Format 1 found only exact copies.
+        yield "Repeated sentences were counted once."
     if "witnesses" in record and (witnesses := record["witnesses"])["how"] != "documents":
         rows = "Each run of rows that share their vocabulary"
         unit = f"Each value of “{witnesses['column']}”" if witnesses["column"] else rows

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from textwrap import shorten
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 
+from lexshift.report.allowances import allowance_tables
 from lexshift.report.console import frame_table, plain
+from lexshift.schema import Choices
 
-_SKIPPED = 20
+_SKIPPED, _ROWS = 20, 8
+_TITLES = {"name": "period", "groups": "witnesses"}
 
 
 def inspection_parts(record: dict[str, Any]) -> Iterator[RenderableType]:
@@ -36,12 +39,16 @@ def inspection_parts(record: dict[str, Any]) -> Iterator[RenderableType]:
             pl.DataFrame(record["columns"]).with_columns(shown).rename({"name": "column"})
         )
     periods = record["periods"]
-    yield frame_table(pl.DataFrame(periods).drop("samples").rename({"name": "period"}))
+    yield frame_table(pl.DataFrame(periods).drop("samples").rename(_TITLES))
     for period in periods[:: max(len(periods) - 1, 1)]:
         yield plain(f"Sentences ({period['name']}), as written and as read:", "bold")
         for sample in period["samples"]:
             yield plain("  " + shorten(sample["text"], 200), "dim")
             yield plain("  " + shorten(" ".join(w.replace(" ", "_") for w in sample["words"]), 200))
+    if (witnesses := record["witnesses"])["how"] == "given":  # A note tells of any other choice.
+        yield plain(f"Witnesses: {witnesses['count']:,}, by {witnesses['column']}")
+    for title, table in allowance_tables(cast(Choices, record)).items():
+        yield Group(plain(f"{title}:", "bold"), frame_table(table.head(_ROWS)))
     if record["targets"]:
         targets = pl.DataFrame(record["targets"])
         counts = {p["name"]: pl.col("counts").list.get(n) for n, p in enumerate(periods)}

@@ -15,6 +15,7 @@ from lexshift.errors import LexshiftError
 from lexshift.explain.highlights import lists, titled_lists
 from lexshift.io.output import staged_file
 from lexshift.report import compared, prose
+from lexshift.report.allowances import allowance_tables
 from lexshift.report.overview_chart import overview
 from lexshift.report.phrasing import verdict_names
 from lexshift.report.templating import templates
@@ -66,6 +67,7 @@ def front_page(
         "source": compared.source(record),
         "years": compared.years,
         "record": record,
+        "allowances": allowance_tables(record),
         "words": word_table(table, record, parts),
         "key": key(table, record),
         "link": link,

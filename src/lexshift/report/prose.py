@@ -4,7 +4,7 @@ import polars as pl
 
 from lexshift.corpus.design.sides import many_groups, span
 from lexshift.methods.verdicts import Rules
-from lexshift.notes import some
+from lexshift.notes import foremost, some
 from lexshift.report.design_prose import design_sentences
 from lexshift.report.robustness import robustness_paragraph
 from lexshift.schema import Record
@@ -26,7 +26,8 @@ def findings(table: pl.DataFrame, record: Record) -> str:
     changed, stable, unclear = (tally.get(kind, 0) for kind in ("changed", "stable", "unclear"))
     judged, settings = changed + stable + unclear, record["settings"]
     what = "targets" if "target" in table else "words"
-    opening = f"Of the {judged:,} {what} that could be judged, {changed:,}"
+    first, others = foremost(record["headlines"])
+    opening = " ".join([*first, f"Of the {judged:,} {what} that could be judged, {changed:,}"])
     if settings["method"] == "random":
         return f"{opening} were picked by the toss of a coin. This run is a baseline."
     if settings["method"] not in ("calibrated", "contextual"):
@@ -42,7 +43,7 @@ def findings(table: pl.DataFrame, record: Record) -> str:
         f"{opening} {moved}: beyond chance, and more than words of like frequency. For {stable:,}, "
         f"the evidence rules out a large {change}. The other {unclear:,} differ no more than is "
         "usual, or have too few uses to tell."
-    ) + "".join(f" {note}" for note in [*standing_apart(table), *record["headlines"]])
+    ) + "".join(f" {note}" for note in [*standing_apart(table), *others])
 
 
 def standing_apart(table: pl.DataFrame) -> list[str]:
@@ -103,7 +104,7 @@ def _calibrated(record: Record) -> str:
             "against the rest, with Bonferroni's correction for the number of such divisions. "
         )
     return (
-        f"Repeated sentences were counted once. For each {_part(record)} we trained "
+        f"For each {_part(record)} we trained "
         f"{len(method['windows'])} "
         f"skip-gram models with negative sampling ({method['pooled']['dim']} dimensions; windows "
         f"{windows}; {method['epochs'][0]} epochs) and aligned them by orthogonal Procrustes. "

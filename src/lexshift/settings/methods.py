@@ -14,6 +14,7 @@ Effort = Literal["low", "normal", "high"]
 
 _TESTED, _CONTEXTUAL = ("calibrated", "contextual"), ("contextual",)
 _ALIGNED = ("ort-bin", "cca-bin", "cca-ranking")
+COUNTING_ONCE = (None, *_TESTED)  # An index has none. The paper's systems train on every copy.
 
 
 @dataclass(frozen=True)

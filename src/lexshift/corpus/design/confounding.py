@@ -9,6 +9,7 @@ import polars as pl
 from lexshift.corpus.design.dates import EARLIEST, LATEST, year_of
 from lexshift.corpus.design.dating import Dates
 from lexshift.corpus.documents import BLOCK, PERIOD
+from lexshift.notes import DATES_DIFFER
 
 # The spans that time may be cut into, in months.
 _SPANS = {"month": 1, "quarter": 3, "year": 12, "two years": 24, "five years": 60}
@@ -92,4 +93,4 @@ def _crossed(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
 
 def described(found: Timing, names: Sequence[str]) -> str:
     medians = [f"{median} for {name}" for median, name in zip(found.medians, names, strict=True)]
-    return f"The groups differ in date: the median is {', '.join(medians[:-1])} and {medians[-1]}."
+    return f"{DATES_DIFFER}: the median is {', '.join(medians[:-1])} and {medians[-1]}."

@@ -66,8 +66,14 @@ def facts(
                 "for": rule["old"],
                 "in": names[rule["side"]],
                 "words": rule["words"],
+                "such as": f"{rule['word']} for {rule['standard_word']}",
             }
             for rule in learnt.rules[:_RULES]
+        ],
+        "commonest": [
+            {"written": variant, "read as": added[variant], "in": names[side], "uses": uses}
+            for variant, _, side, uses, _ in learnt.variants.head(_RULES).rows()
+            if variant in added
         ],
         "replaced": [
             [standard, variant] if side else [variant, standard]

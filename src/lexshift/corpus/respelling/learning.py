@@ -39,7 +39,7 @@ class Respelling:
     # `standard_word` is often written as `word` on `side`, and both are words. With `both`, the
     # standard lost many of its uses that way.
     collisions: pl.DataFrame
-    rules: list[dict]  # `old`, `new`, `side`, and the number of `words`, most first
+    rules: list[dict]  # `old`, `new`, `side`, the number of `words`, and the commonest pair
     repunctuated: list[str]  # words that differ only in where their sentences end
 
 
@@ -49,17 +49,13 @@ def learn_respelling(sides: Sequence[Subcorpus], runs: bool = True) -> Respellin
     pairs = with_fits(weighed(edited_pairs(forms).filter(pl.lit(runs) | ~SPACING), forms), forms)
     pairs = _with_rules(pairs, forms)
     variants = variants_among(pairs)
-    rules = variants.drop_nulls(["rate", "old"]).group_by(RULE).len("words")
+    ruled = variants.drop_nulls(["rate", "old"]).group_by(RULE)
+    rules = ruled.agg(pl.first("word", "standard_word"), words=pl.len())
     prevails = pl.col("here") > pl.col("standard_here")
     listed = variants.select("word", "standard_word", "side", "here", prevails=prevails)
+    more = misread_numbers(listed, forms), after_elisions(listed, forms).filter(pl.lit(runs))
     return Respelling(
-        pl.concat(
-            [
-                listed,
-                misread_numbers(listed, forms),
-                after_elisions(listed, forms).filter(pl.lit(runs)),
-            ]
-        ),
+        pl.concat([listed, *more]).sort("here", descending=True, maintain_order=True),
         collisions_among(pairs, variants),
         rules.sort("words", *RULE, descending=True).to_dicts(),
         repunctuated(forms),
