@@ -6,7 +6,11 @@ import numba
 import numpy as np
 from numpy import uint64
 
+from lexshift.embeddings import simd
+from lexshift.embeddings.simd import prefetch_span
 from lexshift.jit import kernel
+from lexshift.usages import sampling
+from lexshift.usages.sampling import AHEAD
 
 
 def outside_formulas(
@@ -28,7 +32,7 @@ def _draw(use: Any) -> Any:
     return _mix(_mix(uint64(use["priority"]), use["period"]), use["place"] - use["start"])
 
 
-@kernel()
+@kernel(sampling, simd)
 def _outside_formulas(tokens: np.ndarray, rows: np.ndarray, firsts: np.ndarray) -> np.ndarray:
     """Keep one of the uses that share five words before, five after, or three on each side.
 
@@ -42,13 +46,15 @@ def _outside_formulas(tokens: np.ndarray, rows: np.ndarray, firsts: np.ndarray) 
             size *= 2
         keys, holders = np.zeros(size, uint64), np.full(size, -1, np.int64)
         for use in range(first, first + count):
+            coming = rows[min(use + AHEAD, len(rows) - 1)]["place"]
+            prefetch_span(tokens, coming - 5, coming + 5)
             place, start, end = rows[use]["place"], rows[use]["start"], rows[use]["end"]
             for before, after in ((3, 3), (5, 0), (0, 5)):
                 if before != after and (place - before < start or place + after >= end):
                     continue
                 key = uint64(min(before, place - start))
                 for i in range(max(place - before, start), min(place + after + 1, end)):
-                    key = _mix(key, tokens[i])
+                    key = _mix(key, tokens[uint64(i)])
                 slot = key & uint64(size - 1)
                 while holders[slot] >= 0 and keys[slot] != key:
                     slot = (slot + uint64(1)) & uint64(size - 1)

@@ -69,9 +69,11 @@ def scan_uses(
         if ((sizes := cursors - (ends - room)) <= room).all():
             break
         room = sizes  # A few sentences repeat a word hundreds of times.
-    found = Samples(rows.take(spread_out(ends - room, sizes)), np.append(0, np.cumsum(sizes)))
-    strata = strata[found.rows["period"], np.repeat(np.arange(len(ids)), sizes)]
-    return found.where(first_in_line(strata, found.rows["priority"], most))
+    found = spread_out(ends - room, sizes)
+    strata = strata[rows["period"][found], np.repeat(np.arange(len(ids)), sizes)]
+    kept = first_in_line(strata, rows["priority"][found], most)
+    firsts = np.append(0, np.cumsum(kept))[np.append(0, np.cumsum(sizes))]
+    return Samples(rows.take(found[kept]), firsts)
 
 
 @kernel()

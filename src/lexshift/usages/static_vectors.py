@@ -11,15 +11,17 @@ import numpy as np
 import polars as pl
 from numpy import float32, uint64
 
+from lexshift.embeddings import simd
+from lexshift.embeddings.simd import prefetch_span
 from lexshift.embeddings.space import Space
 from lexshift.jit import kernel
 from lexshift.stats.geometry import unit, weighted_mean
 from lexshift.usages import sampling
-from lexshift.usages.sampling import DOCUMENT_CORRELATION
+from lexshift.usages.sampling import AHEAD, DOCUMENT_CORRELATION
 from lexshift.usages.scanning import Samples
 
 VIEWS = 3  # the two words before, the two after, and the ten on either side
-_REACH = 10
+_REACH = 10  # words on each side in the wide view, which is most of an average sentence
 _COMMON = 3e-3  # a context word with this share of the text counts half
 _KEPT_AXES = 128  # of 300; the others are mostly noise
 _STEP = 1e-4  # of a stored context vector, whose values 16 bits then hold
@@ -39,34 +41,39 @@ def context_vectors(space: Space, counts: np.ndarray) -> np.ndarray:
     return table
 
 
-@kernel(sampling, fastmath=True)
+@kernel(sampling, simd, fastmath=True)
 def use_vectors(tokens: np.ndarray, rows: np.ndarray, contexts: np.ndarray) -> np.ndarray:
     """For each use, its views side by side, each of length 1. Nearer words weigh more."""
-    dim = contexts.shape[1]
-    vectors = np.zeros((len(rows), VIEWS, dim), float32)
+    dim = uint64(contexts.shape[1])
+    vectors = np.empty((len(rows), VIEWS, contexts.shape[1]), float32)
+    words, weights = np.zeros(2 * _REACH + 4, uint64), np.zeros(2 * _REACH + 4, float32)
     for use in range(len(rows)):
-        place = rows[use]["place"]
-        for i in range(
-            max(place - _REACH, rows[use]["start"]), min(place + _REACH + 1, rows[use]["end"])
-        ):
-            token, gap = uint64(tokens[i]), abs(i - place)
-            if tokens[i] == tokens[place]:
-                continue
-            weight = float32(_REACH + 1 - gap)
+        coming = rows[min(use + AHEAD, len(rows) - 1)]["place"]
+        prefetch_span(tokens, coming - _REACH, coming + _REACH)
+        place, start, end = rows[use]["place"], rows[use]["start"], rows[use]["end"]
+        for view, (before, after) in enumerate(((2, 0), (0, 2), (_REACH, _REACH))):
+            count = 0
+            for i in range(max(place - before, start), min(place + after + 1, end)):
+                words[count] = tokens[uint64(i)]
+                weights[count] = max(before, after) + 1 - abs(i - place)
+                count += tokens[uint64(i)] != tokens[place]
+            for i in range(count, count + 4):
+                words[i], weights[i] = words[0], 0
             for k in range(dim):
-                vectors[use, 2, k] += weight * contexts[token, k]
-            if gap <= 2:
-                side, weight = int(i > place), float32(3 - gap)
+                vectors[use, view, k] = 0
+            for i in range(0, count, 4):  # Four words a pass, or storing the sum takes most time.
+                a, b, c, d = words[i], words[i + 1], words[i + 2], words[i + 3]
+                p, q, r, s = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
                 for k in range(dim):
-                    vectors[use, side, k] += weight * contexts[token, k]
-        for view in range(VIEWS):
+                    pair = p * contexts[a, k] + q * contexts[b, k]
+                    vectors[use, view, k] += pair + r * contexts[c, k] + s * contexts[d, k]
             square = float32(1e-12)
             for k in range(dim):
                 square += vectors[use, view, k] * vectors[use, view, k]
             scale = float32(1) / np.sqrt(square)
             for k in range(dim):
                 vectors[use, view, k] *= scale
-    return vectors.reshape(len(rows), VIEWS * dim)
+    return vectors.reshape(len(rows), VIEWS * contexts.shape[1])
 
 
 @kernel(sampling, fastmath=True)
