@@ -70,6 +70,13 @@ def test_embeddings_are_reused_and_targets_do_not_affect_a_score(result, speeche
 
 
 @needs_model
+def test_a_planted_change_survives_without_its_largest_sources(speeches):
+    found = lexshift.compare(*speeches, targets=["river", "army"], robustness=True, **SETTINGS)
+    assert dict(found.table.select("word", "robust").rows()) == {"river": True, "army": None}
+    assert [check["kind"] for check in found.record["robustness"]["checks"]] == ["sources"]
+
+
+@needs_model
 def test_exported_uses_are_read_back(result, cli, tmp_path):
     result.save(tmp_path / "run")
     assert cli("uses", "run", "River", "army", "-o", "wug", "--count", 25).returncode == 0

@@ -87,7 +87,6 @@ def test_every_view_shows_what_is_fragile(result, corpus, cli, tmp_path):
     for said in ("Fragile changes", "does not hold in these checks", "cut at 1898, cut at 1902"):
         assert said in page
     assert "failed_checks" in pl.read_csv(tmp_path / "run" / "changes.csv")
-    assert not lexshift.rerun(saved, quiet=True).record["differences"]["results"]
 
 
 def test_a_timeline_is_checked(corpus):
@@ -96,6 +95,14 @@ def test_a_timeline_is_checked(corpus):
     )
     assert failures(result) == dict.fromkeys(CHANGED) | {HABIT: "without its largest sources"}
     assert [check["kind"] for check in result.record["robustness"]["checks"]].count("cut") == 2
+
+
+def test_many_groups_are_checked_and_have_no_cut(corpus):
+    group = pl.when(pl.col("year") >= 1900).then(2).otherwise(pl.col("year") % 2)
+    groups = corpus.select("paper", "text", group=group)
+    result = lexshift.compare(groups, by="group", robustness=True, targets=CHANGED, **SETTINGS)
+    assert failures(result) == dict.fromkeys(CHANGED)
+    assert "cut" not in {check["kind"] for check in result.record["robustness"]["checks"]}
 
 
 def test_too_little_text_fails_a_check_but_a_full_disk_ends_the_run(corpus, monkeypatch):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from lexshift.corpus.catalogue import catalogue
 from lexshift.corpus.design.nearby_cuts import nearby_cut
 from lexshift.corpus.design.periods import Periods
 from lexshift.corpus.design.sources import Sources
@@ -73,7 +74,8 @@ def _judged(
     study = Study(old, new, ids, options, runner, replicates, periods.names)
     if method == "contextual":
         (folder,) = runner.run("Indexing", [BuildIndex.of(periods)])
-        study.index = Index(open_index(folder), old.store.tokenization)
+        documents = catalogue(periods, options[Design]).documents
+        study.index = Index({**open_index(folder), "documents": documents}, old.store.tokenization)
     return METHODS[method](study)
 
 
