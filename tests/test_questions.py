@@ -14,6 +14,9 @@ from language import CHANGED, GRAMMAR, STEADY, TOPICS
 
 import lexshift
 from lexshift import LexshiftError
+from lexshift.corpus.design.selection import Cut, Selection
+from lexshift.corpus.documents import YEAR
+from lexshift.questions.uptake import uptake, who_was_first
 
 MOVED, TOWARD, AWAY = CHANGED[0], TOPICS[10][5:9], TOPICS[0][5:9]
 PARTISAN, SPREADING = "partisan", "spreading"
@@ -235,3 +238,50 @@ def test_the_command_line_gives_the_same_answers(run, folder, cli, tmp_path):
     assert len(pl.read_csv(tmp_path / "human.csv")) >= len(run.uses(f"human {STEADY[0]}"))
     failed = cli("axis", "run", MOVED, "--toward", "absent")
     assert failed.returncode == 1 and "--toward" in failed.stderr
+
+
+def test_an_explanation_has_the_collocates_and_the_breadth_of_the_questions(run):
+    found, asked = run.explain(STEADY[0]), run.collocates(STEADY[0]).table.row(0, named=True)
+    (human,) = found.collocates["new"]
+    assert (human["collocate"], human["count_new"]) == ("human", asked["count_second"])
+    assert human["q_value"] == pytest.approx(asked["q_value"], 0.05)
+    assert (asked["phrase"], asked["phrase_second"]) == (
+        human["phrase"],
+        len(run.uses(human["phrase"])),
+    )
+    assert found.breadth["trend"] is None and "human (0 / " in repr(found)
+    spreading = run.explain(SPREADING)
+    levels = run.breadth(SPREADING).levels["value"].to_list()
+    assert [spreading.breadth[side] for side in ("old", "new")] == pytest.approx(levels, abs=0.01)
+    assert spreading.breadth["trend"] == "broadened" and "It broadened" in spreading._repr_html_()
+
+
+def dated_groups(onsets, seed):
+    """Three groups of 30 sources, each with a use a year. From its onset a sense has half."""
+    random, years = np.random.default_rng(seed), np.tile(np.arange(1950, 2000), 90)
+    sources = np.repeat(np.arange(90), 50)
+    senses = random.random(len(years)) < np.where(years >= np.array(onsets)[sources % 3], 0.5, 0.05)
+    groups = Cut("region", list("abc"), sources % 3)
+    documents, chosen = pl.DataFrame({YEAR: years}), np.ones(len(years), bool)
+    selection = Selection(documents, chosen, groups, None, sources, "source", True)
+    return uptake(selection, np.arange(len(years)), senses * 1, ["plain", "novel"])
+
+
+def test_who_took_up_a_sense_first():
+    found = dated_groups([1980, 1970, 2010], 0)
+    assert found.select("sense", "group", "year").rows() == [
+        ("novel", "b", 1970),
+        ("novel", "a", 1980),
+        ("novel", "c", None),
+    ]
+    assert "first in b, in 1970; then in a (1980)." in who_was_first(found)[0]
+    together = [who_was_first(dated_groups([1975] * 3, seed))[0] for seed in range(20)]
+    assert sum("None was clearly first" in said for said in together) >= 19
+    assert dated_groups([1900] * 3, 0).is_empty()
+
+
+def test_senses_by_group_say_when_each_took_one_up(run):
+    found = run.senses(MOVED, by="wing", every=20)
+    assert found.shares["group"].n_unique() == 8
+    assert all(1940 <= year <= 1945 for year in found.uptake["year"]) and len(found.uptake) >= 2
+    assert "Who took it up when" in repr(found) and run.senses(MOVED).uptake is None

@@ -10,6 +10,7 @@ import polars as pl
 from lexshift.corpus.design.sides import cuts_by_id, divided, side_names
 from lexshift.corpus.documents import BIN
 from lexshift.corpus.index import Index
+from lexshift.explain.company import Companies
 from lexshift.explain.examples import examples, lean
 from lexshift.explain.lexicon import Lexicon
 from lexshift.explain.neighbours import Around, changes, merged, surroundings
@@ -70,12 +71,19 @@ class Explainer:
             if senses := self._senses.of(query):
                 uses = senses.uses
                 found |= self._by_sense(row, senses, cut)
+                if not self._senses.contextual:  # Those uses are only the ones that it embedded.
+                    found |= self._companies.of(uses, senses.sample, cut)
             else:
                 uses = counted_uses(index, query, quota(len(names)))
                 found |= _without_senses(uses, cut)
         found["kind"] = kind_of_change([s["trend"] for s in found["senses"]]) if senses else None
         found["timeline"] = self._history(word, uses, senses, cut, around)
         return found | {"summary": summarise(found)}
+
+    @cached_property
+    def _companies(self) -> Companies:
+        assert self._index
+        return Companies(self._index, self._record, self._tables)
 
     @property
     def _caveats(self) -> dict[str, str]:

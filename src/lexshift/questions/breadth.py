@@ -4,21 +4,24 @@ A mean over pairs is the same however many uses there are, and so is free of fre
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from lexshift.corpus.design.selection import Selection
 from lexshift.questions.findings import Findings, described, quoted
-from lexshift.questions.measures import measure_words, measured_model, summary
+from lexshift.questions.measures import measure_words, measured_model, quick_test, summary
 from lexshift.questions.model import Model
 from lexshift.questions.source import Source
 from lexshift.usages.uses import Uses
+
+_LIKE_USES = 300  # of each like word; fewer than for an axis, since each costs a whole vector
 
 
 def breadth(source: Source, selection: Selection, words: Sequence[str]) -> Findings:
     model = measured_model(selection)
     found = measure_words(
-        source, model, words, lambda uses: _spread(source, model, uses), "breadth"
+        source, model, words, lambda uses: _spread(source, model, uses), "breadth", (), _LIKE_USES
     )
     paragraphs = summary(found, ("narrowed", "broadened"), ("is narrower", "is broader")) or [
         f"{quoted(row['word'])} has a breadth of {row['value']:.3f}, and like words "
@@ -30,6 +33,13 @@ def breadth(source: Source, selection: Selection, words: Sequence[str]) -> Findi
     return Findings(
         "Breadth of use", paragraphs, tables, found.notes, design | described(selection)
     )
+
+
+def quick_breadth(
+    source: Source, model: Model, uses: Uses
+) -> tuple[np.ndarray, dict[str, Any]] | None:
+    """As `quick_test` gives it."""
+    return quick_test(source, model, uses, lambda uses: _spread(source, model, uses), "breadth")
 
 
 def _spread(source: Source, model: Model, uses: Uses) -> np.ndarray:

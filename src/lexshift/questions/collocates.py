@@ -1,6 +1,6 @@
 """The words and pairs of words that rose or fell beside a word, and whether only there."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,21 +9,13 @@ from lexshift.corpus.design.selection import Selection
 from lexshift.corpus.design.sides import side_names
 from lexshift.errors import LexshiftError
 from lexshift.questions.cooccurrence import Company, elsewhere
-from lexshift.questions.findings import SIGNIFICANT, Findings, described, quoted
+from lexshift.questions.findings import Findings, described, quoted
 from lexshift.questions.source import Source
-from lexshift.stats.multiple_testing import q_values
-from lexshift.stats.rate_ratios import RateRatios, Side
+from lexshift.questions.tally import Comparison, Tally, compared
 
 _MOST_GROUPS = 60  # each is compared with the rest; more give a table that no one reads
+_PHRASE = "phrase_first", "phrase_second"
 _NAMED, _NAMED_GROUPS = 10, 6  # the most collocates, and groups, that a summary lists
-
-
-class Comparison(NamedTuple):
-    """Two sets of cells, as masks, with their names."""
-
-    first: np.ndarray
-    second: np.ndarray
-    names: tuple[str, str]
 
 
 def collocates(
@@ -40,7 +32,7 @@ def collocates(
         )
     company = Company(source, source.uses(word, selection), window)
     word, notes = company.uses.query.word, list(selection.notes)
-    tally = _Tally(company, selection, *elsewhere(source, selection, company))
+    tally = Tally(company, selection, *elsewhere(source, selection, company))
     comparisons = _comparisons(selection, tally, word, notes)
     if company.unlisted:
         notes.append(f"The {company.unlisted:,} rarest collocates were not tested.")
@@ -53,48 +45,8 @@ def collocates(
     return Findings(f"Beside {quoted(word)}", summary, tables, notes, design), company
 
 
-class _Tally:
-    """How many uses have each collocate, in each cell and cluster.
-
-    `outside` is how often it occurs in other sentences [collocate, cell], out of `words`.
-    """
-
-    def __init__(
-        self, company: Company, selection: Selection, outside: np.ndarray, words: np.ndarray
-    ) -> None:
-        documents, cells = company.uses.documents, len(selection.names)
-        keys = selection.clusters[documents] * cells + selection.cells[documents]
-        keys, homes, self._sizes = np.unique(keys, return_inverse=True, return_counts=True)
-        self._clusters = np.unique(keys // cells, return_inverse=True)[1]
-        self._cells, self._count = keys % cells, len(company.members)
-        pairs = company.collocates.astype(np.int64) * len(keys) + homes[company.holders]
-        pairs, self._counts = np.unique(pairs, return_counts=True)
-        self._collocates, self._bundles = np.divmod(pairs, len(keys))
-        self.outside, self.words, self.reach = outside, words, company.reach
-        self.uses = np.bincount(self._cells, self._sizes, cells).astype(np.int64)
-        self.clusters = np.bincount(self._cells, minlength=cells)
-        places = self._collocates * cells + self._cells[self._bundles]
-        counts = np.bincount(places, self._counts, self._count * cells)
-        self.counts = counts.reshape(-1, cells).astype(np.int64)
-
-    def clusters_in(self, cells: np.ndarray) -> int:
-        return len(np.unique(self._clusters[cells[self._cells]]))
-
-    def side(self, cells: np.ndarray) -> Side:
-        inside = cells[self._cells]
-        kept, sizes = inside[self._bundles], np.bincount(self._clusters, self._sizes * inside)
-        collocates, clusters = self._collocates[kept], self._clusters[self._bundles[kept]]
-        # A cluster may span several cells. Its counts are next to each other.
-        starts = np.flatnonzero(np.diff(collocates * len(sizes) + clusters, prepend=-1))
-        counts = np.add.reduceat(self._counts[kept], starts) if len(starts) else starts
-        return Side.of(collocates[starts], clusters[starts], counts, sizes, self._count)
-
-    def everywhere(self, cells: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return self.outside[:, cells].sum(axis=1), self.words[:, cells].sum(axis=1) + 1
-
-
 def _comparisons(
-    selection: Selection, tally: _Tally, word: str, notes: list[str]
+    selection: Selection, tally: Tally, word: str, notes: list[str]
 ) -> list[Comparison]:
     """The later periods against the earlier, two groups, or each of many against the rest."""
     names, cells = selection.names, np.arange(len(selection.names))
@@ -122,72 +74,26 @@ def _comparisons(
     return [each for each, ok in zip(found, enough, strict=True) if ok]
 
 
-def _compared(tally: _Tally, comparison: Comparison) -> dict[str, np.ndarray]:
-    """Every collocate's figures for one comparison."""
-    second, outside = tally.side(comparison.second), tally.everywhere(comparison.second)
-    if comparison.first.any():
-        first, before = tally.side(comparison.first), tally.everywhere(comparison.first)
-        beside = RateRatios(first, second)
-        own, evidence = beside.beyond(*map(np.array, zip(before, outside, strict=True)))
-    else:  # With one period, the other sentences are the first side.
-        first = Side(outside[0], outside[0], outside[1] / tally.reach, np.inf)
-        beside = RateRatios(first, second)
-        own, evidence = beside.log_ratios(), beside.evidence
-    low, high = beside.intervals()
-    # The weaker of the two tests, where they agree. Other collocates follow, by the first alone.
-    agreed = np.where(beside.evidence * evidence > 0, np.abs(evidence), 0)
-    return {
-        "count_first": first.counts.astype(np.int64),
-        "count_second": second.counts.astype(np.int64),
-        "log_ratio": beside.log_ratios(),
-        "low": low,
-        "high": high,
-        "p_value": beside.p_values(),
-        "own_log_ratio": own,
-        "own_p_value": beside.p_values(evidence),
-        "evidence": np.sign(beside.evidence) * np.minimum(np.abs(beside.evidence), agreed + 1e-3),
-    }
-
-
 def _table(
-    company: Company, tally: _Tally, comparisons: list[Comparison], names: list[str]
+    company: Company, tally: Tally, comparisons: list[Comparison], names: list[str]
 ) -> pl.DataFrame:
     """Among many groups, a collocate is shown for the one where it is most overused."""
-    found = [_compared(tally, each) for each in comparisons]
-    columns = {name: np.array([each[name] for each in found]) for name in found[0]}
-    # The second test is asked only of the collocates that pass the first.
-    family = np.ones(columns["p_value"].shape, bool)
-    for test in ("", "own_"):
-        q = q_values(columns[f"{test}p_value"].ravel(), family.ravel()).reshape(family.shape)
-        columns[f"{test}q_value"], family = np.where(family, q, np.nan), q < SIGNIFICANT
-    best = columns["evidence"].argmax(axis=0)
+    columns = compared(tally, comparisons)
+    best = columns["rank"].argmax(axis=0)
     chosen: dict[str, Any] = {n: c[best, np.arange(len(best))] for n, c in columns.items()}
     sides = np.array([each.names for each in comparisons])[best, (chosen["log_ratio"] > 0) * 1]
-    real, own = (pl.col(name) < SIGNIFICANT for name in ("q_value", "own_q_value"))
-    own &= pl.col("own_log_ratio") * pl.col("log_ratio") > 0
-    shared = pl.col("own_log_ratio") / pl.col("log_ratio") < 0.5  # Most of it shows elsewhere too.
-    scope = pl.when(~real).then(pl.lit("unclear")).when(own).then(pl.lit("own"))
-    scope = scope.when(shared).then(pl.lit("everywhere"))
     counts = pl.DataFrame(tally.counts, schema=names, orient="row").to_struct("counts")
     table = pl.DataFrame(
-        {
-            "collocate": company.names,
-            "phrase": company.phrases,
-            "more_in": pl.Series(sides.tolist(), dtype=pl.String),
-        }
+        {"collocate": company.names, "phrase": company.phrases, "more_in": sides}
         | {"count": tally.counts.sum(axis=1), **chosen, "counts": counts}
-    ).with_columns(scope=scope.otherwise(pl.lit("either")))
-    table = table.with_columns(pl.col("own_q_value").fill_nan(None))
-    # The commonest words are mostly grammar, and so come after all that tell something.
-    rank = (
-        pl.col("evidence")
-        * np.where(company.telling, 1, 1e-2)
-        * pl.when(real).then(1).otherwise(1e-6)
+    ).with_columns(pl.col("own_q_value").fill_nan(None))
+    table = table.with_columns(
+        pl.when(pl.col("phrase").is_not_null()).then(name) for name in _PHRASE
     )
-    first = "collocate", "phrase", "more_in", "scope", "count", "count_first", "count_second"
+    first = "collocate", "more_in", "scope", "count", "count_first", "count_second"
     tests = "log_ratio", "low", "high", "p_value", "q_value", "own_log_ratio", "own_p_value"
-    return table.sort(rank, "collocate", descending=[True, False]).select(
-        *first, *tests, "own_q_value", "counts"
+    return table.sort("rank", "collocate", descending=[True, False]).select(
+        *first, *tests, "own_q_value", "phrase", *_PHRASE, "counts"
     )
 
 

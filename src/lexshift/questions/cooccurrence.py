@@ -13,10 +13,11 @@ from lexshift.questions.findings import quoted
 from lexshift.questions.source import Source, around
 from lexshift.usages.uses import Uses
 
-_WIDEST = 25  # words on each side
+WINDOW, _WIDEST = 5, 25  # words on each side: the usual span of collocation, and the most
 _FEWEST = 5  # uses with a collocate; fewer can show no difference
 _MOST = 5000  # collocates, the commonest; the rest would only weaken the q-values
-_BOUND = 0.5  # two words are a pair, or a phrase, if it has this share of one's sightings
+_BOUND = 0.5  # two words are a pair if that has this share of the commoner one's sightings
+_PHRASE = 0.25  # a collocate's phrase with the word is named if it has this share of its sightings
 _SWALLOWED = 0.9  # a word is not listed alone if a pair has this share of its sightings
 _SAMPLE = 2_000_000  # words of other sentences, in which common collocates are counted
 _WELL_SEEN = 100  # sightings in that sample; a word with fewer is counted in all the text
@@ -36,7 +37,7 @@ class Company:
         words, counted = around(uses, window)
         self.reach = counted.sum() / len(uses)  # words beside a use, on average
         counted &= source.wordy[words]
-        self._beside = np.where(counted, words, size - 1)[:, [window - 1, window + 1]]
+        beside = np.where(counted, words, size - 1)[:, [window - 1, window + 1]]
         holders, ids = _once(np.nonzero(counted)[0], words[counted])
         counts = np.bincount(ids, minlength=size)
         telling = counted & (source.telling & (counts >= _FEWEST))[words]
@@ -64,7 +65,7 @@ class Company:
         self.members = np.vstack([alone, pairs[kept[len(single) :] - size]])
         places = np.full(len(counts), -1, np.int32)
         places[kept] = np.arange(len(kept))
-        found = places[np.append(ids, numbers + size)]
+        self._beside, found = places[beside], places[np.append(ids, numbers + size)]
         self.holders, self.collocates = (
             np.append(holders, pair_holders)[found >= 0],
             found[found >= 0],
@@ -72,27 +73,35 @@ class Company:
 
     @cached_property
     def names(self) -> pl.Series:
-        first, second = (self._source.names(np.maximum(ids, 0)) for ids in self.members.T)
-        each = zip(first, second, self.members[:, 1], strict=True)
-        return pl.Series(
-            [f"{a} {b}" if paired >= 0 else a for a, b, paired in each], dtype=pl.String
-        )
+        words, (first, second) = self._source.index.vocabulary["word"], self.members.T
+        pairs = words.gather(first) + " " + words.gather(np.maximum(second, 0))
+        return pairs.zip_with(pl.Series(second >= 0), words.gather(first))
 
     @property
     def telling(self) -> np.ndarray:
         return self._source.telling[self.members[:, 0]]
 
-    @property
+    @cached_property
     def phrases(self) -> pl.Series:
         """The phrase that a collocate makes with the word, where it often stands right by it."""
-        size, word, (first, second) = len(self._source.counts), self.uses.query.word, self.members.T
-        before, after = (np.bincount(side, minlength=size)[first] for side in self._beside.T)
-        often = (second < 0) & (3 * np.maximum(before, after) >= np.bincount(self.collocates))
-        each = zip(self.names, often & self.telling, before >= after, strict=True)
-        return pl.Series(
-            [(f"{n} {word}" if leads else f"{word} {n}") if ok else None for n, ok, leads in each],
-            dtype=pl.String,
+        word, (before, after) = self.uses.query.word, self._adjacent(0, 1)[..., 0]
+        often = (self.members[:, 1] < 0) & self.telling
+        often &= np.maximum(before, after) >= _PHRASE * np.bincount(self.collocates)
+        phrases = (f"{word} " + self.names).zip_with(
+            pl.Series(before < after), self.names + f" {word}"
         )
+        return phrases.set(pl.Series(~often), None)
+
+    def adjacent(self, cells: np.ndarray, count: int) -> np.ndarray:
+        """[collocate, cell]: the uses of those phrases. `cells` is by use."""
+        before, after = self._adjacent(cells, count)
+        return np.where((before.sum(axis=1) < after.sum(axis=1))[:, None], after, before)
+
+    def _adjacent(self, cells: np.ndarray | int, count: int) -> np.ndarray:
+        """[before or after, collocate, cell]"""
+        size = len(self.members) * count
+        each = ((side * count + cells)[side >= 0] for side in self._beside.T)
+        return np.array([np.bincount(keys, minlength=size) for keys in each]).reshape(2, -1, count)
 
     def uses_with(self, collocate: str) -> Uses:
         if not len(found := (self.names == collocate).arg_true()):

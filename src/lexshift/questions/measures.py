@@ -22,6 +22,7 @@ from lexshift.usages.uses import Uses
 Measure = Callable[[Uses], np.ndarray]
 _LIKE_WORDS = 100  # Their spread is then known to about a tenth.
 _LIKE_USES = 600  # of each, which makes its error smaller than that spread
+_QUICK_LIKE, _QUICK_USES = (500, 40), 300  # the uses and the number of such words, and the sample
 _NAMED = 5  # the most groups that a summary lists
 
 EFFECTS = dict.fromkeys(("effect", "low", "high", "p_value"), pl.Float64)
@@ -62,6 +63,7 @@ def measure_words(
     measure: Measure,
     key: Hashable,
     unlike: Collection[int] = (),
+    like_uses: int = _LIKE_USES,
 ) -> Measured:
     """`key` is the same for equal measures. No like word is among `unlike`.
 
@@ -76,7 +78,7 @@ def measure_words(
             ids = source.like_words(source.frequency(uses), _LIKE_WORDS, unlike)
             like = source.remembered(
                 (key, model.key, ids),
-                lambda ids=ids: _like(source, model, ids, measure),  # type: ignore[misc]
+                lambda ids=ids: _like(source, model, ids, measure, like_uses),  # type: ignore[misc]
             )
             rows = _tests(model, uses, bundles, like)
         except LexshiftError as error:
@@ -98,6 +100,22 @@ def measure_words(
     return Measured(model, found, main, every.filter(pl.col("variant") > 0), notes)
 
 
+def quick_test(
+    source: Source, model: Model, uses: Uses, measure: Measure, key: Hashable
+) -> tuple[np.ndarray, dict[str, Any]] | None:
+    """Some uses' levels and first test, or None for too few. All words share their like words."""
+    like = source.remembered(
+        (key, model.key),
+        lambda: _like(source, model, source.like_words(*_QUICK_LIKE), measure, _QUICK_USES),
+    )
+    if (bundles := _bundled(model, uses, measure)) is None:
+        return None
+    try:
+        return _levels(model, bundles, errors=False)[0], _tests(model, uses, bundles, like)[0]
+    except LexshiftError:
+        return None
+
+
 def with_q_values(tests: pl.DataFrame) -> pl.DataFrame:
     """Add `own_q_value`, which allows for how many tests the table has."""
     p = tests["own_p_value"].to_numpy()
@@ -113,10 +131,10 @@ def _bundled(model: Model, uses: Uses, measure: Measure) -> Bundles | None:
     return model.bundled(uses.documents[known], values[known]) if known.any() else None
 
 
-def _like(source: Source, model: Model, ids: Sequence[int], measure: Measure) -> _Like:
+def _like(source: Source, model: Model, ids: Sequence[int], measure: Measure, most: int) -> _Like:
     each = (
         (uses.query.id, _bundled(model, uses, measure))
-        for uses in model.like_uses(source, ids, _LIKE_USES)
+        for uses in model.like_uses(source, ids, most)
     )
     found = {word: bundles for word, bundles in each if bundles}
     levels = np.full(len(model.selection.names), np.nan)

@@ -17,8 +17,8 @@ from lexshift.questions.terms import Term
 from lexshift.stats.own_effects import own_sum_of_squares
 from lexshift.stats.regression import SumOfSquares, remainder
 
-_LIKE_WORDS = 40  # fewer than for an axis, because each use costs a whole vector
-_LIKE_USES = 240  # of each; an effect over many directions needs fewer than one along an axis
+_LIKE_WORDS = 30  # fewer than for an axis, because each use costs a whole vector
+_LIKE_USES = 200  # of each; an effect over many directions needs fewer than one along an axis
 _Rows = tuple[list[dict], list[dict], list[dict]]  # of tests, leanings and sentences
 
 

@@ -13,6 +13,7 @@ from lexshift.coding.work import Work
 from lexshift.corpus.design.selection import Selection
 from lexshift.errors import LexshiftError
 from lexshift.questions.findings import Findings, described, quoted
+from lexshift.questions.uptake import uptake, who_was_first
 from lexshift.senses.shares import sense_shares
 from lexshift.usages.quoting import lines
 
@@ -38,6 +39,10 @@ def senses(book: Codebook, work: Work, selection: Selection) -> Findings:
     design = {"word": book.word, "definitions": as_content(own.definitions), "own": own.is_edited}
     design |= {"coded": int(whole["coded"][0]) if coded else 0} | described(selection)
     summary = _summary(book.word, tables, design)
+    names, predicted = (coded.names, coded.predicted) if coded else (own.names, own.senses)
+    if len(rises := uptake(selection, own.uses.documents, predicted, list(names))):
+        tables["uptake"] = rises
+        summary += who_was_first(rises)
     return Findings(f"Senses of {quoted(book.word)}", summary, tables, notes, design)
 
 

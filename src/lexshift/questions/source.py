@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 FEWEST_USES = 10  # of a word in all
 _GRAMMAR = 50  # the commonest words are mostly grammar, which hardly moves and explains nothing
-_REMEMBERED = 32  # sets of like words' results, of some kilobytes each
+_REMEMBERED = 100  # sets of like words' results, of some kilobytes each
 _SPARE = 1.5  # how many more sentences pass a first rough cut than the sample needs
 
 

@@ -76,9 +76,7 @@ _ZERO = {
 def _collocates(found: "Findings") -> Spec:
     lists = [rows.sort("log_ratio", descending=True) for _, rows in leading_collocates(found)]
     rows = pl.concat(lists).head(_MOST_ROWS).drop("counts")
-    label = pl.format(
-        "{} ({} / {})", pl.coalesce("phrase", "collocate"), "count_first", "count_second"
-    )
+    label = pl.format("{} ({} / {})", "collocate", "count_first", "count_second")
     rows = rows.with_columns(label=label, general=pl.col("log_ratio") - pl.col("own_log_ratio"))
     first, second = found.design["sides"] or ("the rest", "the group")
     more = {"color": _colour("more_in", rows["more_in"].unique(maintain_order=True).to_list())}

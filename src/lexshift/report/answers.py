@@ -46,7 +46,7 @@ def notes_on(question: str, found: "Findings") -> list[str]:
     meaning = {
         "collocates": "A log ratio of 1 is twice as often, for each use of the word. The own ratio "
         "is what is left after the same ratio in other sentences; * marks it where q < 0.05. ~ is "
-        "the word, where the two often make a phrase.",
+        "the word, in a phrase with its own counts.",
         "axis": "A value is the mean cosine between the words around a use and the axis.",
         "breadth": "A value is the mean cosine distance between two uses.",
         "regress": "An effect is the squared distance between mean uses, over the variance of "
@@ -162,6 +162,15 @@ def leading_collocates(found: "Findings") -> list[tuple[str, pl.DataFrame]]:
     return [(titles[1], up.head(_COLLOCATES)), (titles[0], down.head(_COLLOCATES))]
 
 
+def _phrase(row: dict[str, Any], word: str) -> str:
+    if not row["phrase"]:
+        return ""
+    phrase = (
+        f"{row['collocate']} ~" if row["phrase"].endswith(f" {word}") else f"~ {row['collocate']}"
+    )
+    return f"{phrase} {row['phrase_first']:,} / {row['phrase_second']:,}"
+
+
 def _collocates(found: "Findings") -> list[Sheet]:
     sheets = []
     for title, rows in leading_collocates(found):
@@ -169,14 +178,15 @@ def _collocates(found: "Findings") -> list[Sheet]:
         numbers = *sides, "log ratio", "95%", "q", "own"
         cells = [
             [
-                r["phrase"].replace(found.design["word"], "~") if r["phrase"] else r["collocate"],
+                r["collocate"],
                 *(f"{r[name]:,}" for name in ("count_first", "count_second")),
                 *(_number(r["log_ratio"], 1), _interval(r, 1), _chance(r["q_value"])),
                 _number(r["own_log_ratio"], 1) + ("*" if r["scope"] == "own" else " "),
+                _phrase(r, found.design["word"]),
             ]
             for r in rows.iter_rows(named=True)
         ]
-        sheets.append(Sheet(title, ("collocate", *numbers), numbers, cells))
+        sheets.append(Sheet(title, ("collocate", *numbers, "as a phrase"), numbers, cells))
     sizes = [[name, f"{uses:,}", f"{n:,}"] for name, uses, n in found.tables["groups"].rows()]
     numbers = "uses", "clusters"
     return [

@@ -60,6 +60,34 @@ def sides(found: dict[str, Any]) -> dict[str, tuple[str, str]]:
     return {key: (key, name) if dated else (name, "") for key, name in names.items()}
 
 
+def collocate_lists(found: dict[str, Any]) -> list[tuple[str, list[dict[str, Any]]]]:
+    """A title for each side that has collocates, and those with their `counts` as text."""
+    return [
+        (
+            f"More {within(found[side])}",
+            [row | {"counts": f"{row['count_old']:,} / {row['count_new']:,}"} for row in rows],
+        )
+        for side, rows in (found.get("collocates") or {}).items()
+        if rows
+    ]
+
+
+def breadth(found: dict[str, Any]) -> str:
+    """Nothing where it could not be measured."""
+    if not (its := found.get("breadth")):
+        return ""
+    old, new = (f"{its[side]:.2f} {within(found[side])}" for side in ("old", "new"))
+    said = "Other words may differ as much." if its["p_value"] < 0.05 else "That may be chance."
+    if its["trend"] and found.get("dated", True):
+        said = f"It {its['trend']}, and by more than other words."
+    elif its["trend"]:
+        broader = found["new" if its["trend"] == "broadened" else "old"]
+        said = f"It is broader in {broader}, and by more than other words."
+    return (
+        f"The mean distance between two of {its['uses']:,} sampled uses is {old}, and {new}. {said}"
+    )
+
+
 def credit(example: dict[str, Any]) -> str:
     source, date = example["source"] or "", example["date"] or ""
     return ", ".join(part for part in (source, date if date not in source else "") if part)

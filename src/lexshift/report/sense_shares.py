@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from lexshift.report.charts import BLUE, Spec, along, chart, field, panels
-from lexshift.report.phrasing import credit
+from lexshift.report.phrasing import credit, percent
 from lexshift.report.sheets import Sheet
 
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ def sense_sheets(found: "Findings") -> list[Sheet]:
     return [
         Sheet("Senses", ("", "sense", "typical context", *numbers), numbers, cells),
         *[share_sheet(found)] * (found.tables["shares"]["group"].n_unique() > 1),
+        uptake_sheet(found),
         agreement_sheet(found),
         Sheet("Typical sentences", ("sense", "sentence"), (), examples),
     ]
@@ -70,6 +71,27 @@ def share_sheet(found: "Findings") -> Sheet:
         for its in shares.partition_by("group")
     ]
     return Sheet("Shares", (design["by"] or "period", *numbers), numbers, rows)
+
+
+def uptake_sheet(found: "Findings") -> Sheet:
+    def year(value: int | None) -> str:
+        return "never" if value is None else str(value)
+
+    rows = [
+        [
+            r["sense"],
+            r["group"],
+            year(r["year"]),
+            f"{year(r['low'])} to {year(r['high'])}",
+            f"{r['uses']:,}",
+            percent(r["chance_first"]),
+        ]
+        for r in found.tables.get("uptake", pl.DataFrame()).iter_rows(named=True)
+    ]
+    numbers = "taken up", "95%", "uses", "chance of being first"
+    return Sheet(
+        "Who took it up when", ("sense", found.design["by"] or "", *numbers), numbers, rows
+    )
 
 
 def agreement_sheet(found: "Findings") -> Sheet:

@@ -23,6 +23,8 @@ templates.filters |= {
     "percent": phrasing.percent,
     "share_detail": phrasing.share_detail,
     "verdict_name": phrasing.verdict_name,
+    "breadth": phrasing.breadth,
+    "collocate_lists": phrasing.collocate_lists,
     "trend": phrasing.trend,
     "sides": phrasing.sides,
     "credit": lambda quoted: (

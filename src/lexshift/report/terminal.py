@@ -8,7 +8,16 @@ from rich.table import Table
 from rich.text import Text
 
 from lexshift.report.console import plain, table_of
-from lexshift.report.phrasing import credit, figures, percent, share_detail, sides, trend
+from lexshift.report.phrasing import (
+    breadth,
+    collocate_lists,
+    credit,
+    figures,
+    percent,
+    share_detail,
+    sides,
+    trend,
+)
 
 _TRENDS = {"gained": "green", "grew": "green", "lost": "red", "shrank": "red"}
 
@@ -44,6 +53,15 @@ def explanation_parts(found: dict[str, Any]) -> Group:
                 *map(plain, cells), plain(trend(sense, found), _TRENDS.get(sense["trend"], ""))
             )
         section("Senses", table)
+    if listed := collocate_lists(found):
+        grid = Table.grid(padding=(0, 2))
+        for title, rows in listed:
+            grid.add_row(
+                plain(title), plain(", ".join("{collocate} ({counts})".format(**r) for r in rows))
+            )
+        section(f"Collocates, with their uses: {found['old']} / {found['new']}", grid)
+    if said := breadth(found):
+        section("Breadth", plain(said))
     if any("neighbours" in row for row in found["timeline"]):
         dated = found.get("dated", True)
         section("Over time" if dated else "Each group against the rest", _timeline(found, dated))

@@ -24,6 +24,9 @@ class Explanation:
     timeline: list[dict[str, Any]]  # a row for each stretch of time
     dated: bool = True  # the sides are times, and not two groups
     contexts: dict[str, list[str]] | None = None  # the words near it more on one side: old, new
+    # For old and new: collocate, phrase, count_old, count_new, log_ratio, q_value; clearest first.
+    collocates: dict[str, list[dict[str, Any]]] | None = None
+    breadth: dict[str, Any] | None = None  # old, new, uses, p_value, own_p_value, trend
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

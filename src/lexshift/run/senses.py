@@ -38,6 +38,11 @@ class Senses(Answer):
         return self.findings.tables["senses"]
 
     @property
+    def uptake(self) -> pl.DataFrame | None:
+        """Among dated groups, the `year` in which each took up each sense that rose, if any did."""
+        return self.findings.tables.get("uptake")
+
+    @property
     def agreement(self) -> pl.DataFrame | None:
         """Between the coders, and of each with the model. None if no use is coded."""
         return self.findings.tables.get("agreement")

@@ -61,10 +61,11 @@ class RateRatios:
         deviance = 2 * np.sum(xlogy(self._events, self._events / np.maximum(expected, 1e-300)), 0)
         return np.sign(self._events[1] - expected[1]) * np.sqrt(np.maximum(deviance, 0))
 
-    def beyond(self, counts: np.ndarray, exposures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each log ratio less that of other `counts` [side, feature], and the evidence for that.
+    def beyond(self, counts: np.ndarray, exposures: np.ndarray) -> np.ndarray:
+        """Against the ratio of other `counts` [side, feature]: the log ratio, and two evidences.
 
-        Their ratio has an error too, so the likeliest ratio that both might share is tested.
+        The first takes their ratio as exact. The second, for a test, allows for its error: it is
+        against the likeliest ratio that both might share.
         """
         counts = counts + 2 * exposures / exposures.sum(axis=0)  # With no counts, the ratio is 1.
         usual = np.log(counts[1] / exposures[1] * exposures[0] / counts[0])
@@ -73,7 +74,9 @@ class RateRatios:
             self._evidence(np.exp(usual + step * gap)) ** 2 + (step * gap) ** 2 / variance
             for step in np.linspace(0, 1, _STEPS)
         ]
-        return gap / np.log(2), np.sign(gap) * np.sqrt(np.min(deviances, axis=0))
+        return np.array(
+            [gap / np.log(2), *np.sign(gap) * np.sqrt([deviances[0], np.min(deviances, 0)])]
+        )
 
     def p_values(self, evidence: np.ndarray | None = None) -> np.ndarray:
         """The likelihood ratio test, referred to Student's t."""
