@@ -131,6 +131,13 @@ def test_groups_dealt_at_random_lose_nothing(periods_of, seed):
     assert not headlines(found) and sum(text.words for text in found.texts) == 120 * 400
 
 
+def test_groups_that_take_turns_are_matched_in_spans_of_years(periods_of):
+    years = np.arange(1800, 1960)
+    table = speeches(years[years // 4 % 2 == 0].tolist(), years[years // 4 % 2 == 1].tolist())
+    strata = periods_of(table, by="group", control="year").facts["strata"]
+    assert strata["by"] == ["span of 5 years"] and min(strata["kept"]) > 0.25
+
+
 def test_control_takes_columns_and_spans_of_time(periods_of):
     table = speeches(range(1800, 1900), range(1850, 1950)).with_columns(odd=pl.col("year") % 2)
     found = periods_of(table, by="group", control="odd,decade")

@@ -94,8 +94,8 @@ class Company:
 
     def adjacent(self, cells: np.ndarray, count: int) -> np.ndarray:
         """[collocate, cell]: the uses of those phrases. `cells` is by use."""
-        before, after = self._adjacent(cells, count)
-        return np.where((before.sum(axis=1) < after.sum(axis=1))[:, None], after, before)
+        found = self._adjacent(cells, count)
+        return found[found.sum(axis=2).argmax(axis=0), np.arange(len(self.members))]
 
     def _adjacent(self, cells: np.ndarray | int, count: int) -> np.ndarray:
         """[before or after, collocate, cell]"""

@@ -24,6 +24,9 @@ from lexshift.notes import Headline
 from lexshift.settings.design import NO_COLUMN, Design
 
 _FEWEST_DOCUMENTS, _FEWEST_WORDS = 5, 50_000  # of a group; less gives no model worth aligning
+# Parties take turns, and share hardly a year. So `--control year` takes the shortest of these spans
+# that keeps this share of every group's words.
+_YEARS, _KEPT = (2, 5, 10, 20, 50, 100), 0.25
 _GOLDEN = 0.6180339887  # Its multiples spread the kept sentences evenly over the documents.
 
 
@@ -65,10 +68,18 @@ def like_with_like(
     result, strata = Strata(texts), np.zeros(len(documents), np.int64)
     if columns:
         strata, what = strata_of(documents, columns, option), " and ".join(columns)
-        if not (by_columns := thinned(strata, columns)):
+        by_columns, timed = thinned(strata, columns), [n for n in given if n.lower() == "year"]
+        for years in _YEARS if timed and documents[YEAR].count() else ():
+            if by_columns and min(by_columns.kept) >= _KEPT:
+                break
+            wider = [f"span of {years} years" if name in timed else name for name in columns]
+            found = thinned(strata_of(documents, columns, option, years), wider)
+            if found and min(found.kept) >= _KEPT:
+                by_columns, what = found, " and ".join(wider) + ", since few years are shared,"
+        if not by_columns:
             raise LexshiftError(
                 f"No value of {what} is in every {'group' if design.by else 'period'}, so {option} "
-                "would leave nothing."
+                "would leave nothing. Leave it out, or choose other texts."
             )
         result = replace(by_columns, notes=[f"Balancing {what} kept {shares(by_columns)}."])
     when = timing(documents, dates) if dates else None
@@ -97,10 +108,17 @@ def _is_enough(kept: Subcorpus, whole: Subcorpus, documents: pl.DataFrame) -> bo
     return count >= _FEWEST_DOCUMENTS and kept.words >= min(_FEWEST_WORDS, whole.words / 4)
 
 
-def strata_of(documents: pl.DataFrame, names: Sequence[str], option: str) -> np.ndarray:
-    """For each document, a number for its values in these columns, or its year or decade."""
+def strata_of(
+    documents: pl.DataFrame, names: Sequence[str], option: str, years: int = 1
+) -> np.ndarray:
+    """For each document, a number for its values in these columns, or its year or decade.
+
+    So many `years` count as one.
+    """
 
     def cells(name: str) -> pl.Series:
+        if years > 1 and name.lower() == "year":
+            return documents[YEAR] // years
         if column_name(name) in documents or name.lower() not in SPANS:
             return comparable(column(documents, name, option))
         if documents[YEAR].is_null().all():
