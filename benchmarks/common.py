@@ -34,8 +34,8 @@ def sized(full, tiny):
 class Data:
     """The public corpora, each as its earlier and its later period."""
 
-    def __init__(self, folder: Path, scratch: Path) -> None:
-        self.folder, self.scratch = folder, scratch
+    def __init__(self, folder: Path, scratch: Path, seeds: int = 1) -> None:
+        self.folder, self.scratch, self.seeds = folder, scratch, range(1, seeds + 1)
 
     @cached_property
     def un(self) -> list[Path]:
@@ -80,13 +80,14 @@ def main(description: str, parts: dict[str, Callable[[Data], None]]) -> None:
     source.add_argument("data", type=Path, nargs="?", help="folder of public corpora")
     source.add_argument("--tiny", action="store_true", help="only try the code, on stand-ins")
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--seeds", type=int, default=sized(3, 1), help="for measures of accuracy")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LEXSHIFT_CACHE"] = scratch
         if TINY:
             arguments.data = write_stand_ins(SPEECHES, Path(scratch, "stand-ins"))
             plan._PAIR_WORK = 1  # A small text would get many epochs and two rounds of models.
-        data = Data(arguments.data.resolve(), Path(scratch))
+        data = Data(arguments.data.resolve(), Path(scratch), arguments.seeds)
         for name in arguments.only:
             parts[name](data)
 

@@ -8,23 +8,23 @@ import time
 
 import numpy as np
 import polars as pl
-from lexshift.explain.occurrences import Sample
-from lexshift.senses.induction import group_uses
 from scipy.stats import rankdata, spearmanr, zscore
-from sklearn.metrics import adjusted_rand_score
 
 import lexshift
-from benchmarks.common import Data, heading, main, row
-from benchmarks.explanations import dwug_uses
-from lexshift.explain.lexicon import Lexicon
+from benchmarks.accuracy import QUICK
+from benchmarks.common import Data, heading, main, row, sized
+from benchmarks.senses import dwug_uses, rand_indices
 from lexshift.io.lists import read_gold
 from lexshift.methods.contextual import measure
 from lexshift.usages.contextual_vectors import REACH, Encoder
 from lexshift.usages.sampling import USE
 
-BERT, SMALL = "google-bert/bert-base-uncased", "sentence-transformers/all-MiniLM-L6-v2"
-MODELS = (BERT, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", SMALL)
-SETTINGS = {"method": "contextual", "quiet": True}
+SMALL = "sentence-transformers/all-MiniLM-L6-v2"
+BERT = sized("google-bert/bert-base-uncased", SMALL)
+MODELS = sized(
+    (BERT, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", SMALL), [SMALL]
+)
+SETTINGS = {"method": "contextual", "quiet": True} | sized({}, {"uses": 10})
 
 
 def graded(data: Data) -> dict[str, float]:
@@ -33,22 +33,6 @@ def graded(data: Data) -> dict[str, float]:
     return dict(
         pl.read_csv(table, separator="\t").select("lemma", "change_graded").sort("lemma").rows()
     )
-
-
-def rand_indices(result: lexshift.Result, words: list[str], clusters: dict[str, str]) -> np.ndarray:
-    """For each word, that of its senses and that of one group."""
-    lexicon, found = Lexicon(result.parts["words"], None), []
-    ids = lexicon.ids(pl.Series(words))
-    sample = Sample(result.parts, ids, lexicon.of("cutoffs", ids))
-    for word, uses in zip(ids, sample, strict=True):
-        uses, vectors = sample.embedded(uses, word)
-        groups = group_uses(vectors, uses["period"] == 1, uses["group"]).members.argmax(axis=1)
-        truth = np.array([clusters.get(name, "") for name in sample.documents(uses)["source"]])
-        known = truth != ""
-        found.append(
-            [adjusted_rand_score(truth[known], each[known]) for each in (groups, 0 * groups)]
-        )
-    return np.array(found)
 
 
 def dwug(data: Data) -> None:
@@ -82,20 +66,22 @@ def shuffled(data: Data) -> None:
         dwug_uses(data).select("lemma", "grouping", "context", "indexes_target_token"),
         [],
     )
-    for seed in (1, 2, 3):
+    for seed in data.seeds:
         dealt = uses.with_columns(pl.col("grouping").shuffle(seed))
         tables.append(
-            lexshift.compare(dealt, by="grouping", model=SMALL, uses=40, **SETTINGS).table
+            lexshift.compare(dealt, by="grouping", model=SMALL, **{"uses": 40} | SETTINGS).table
         )
     table = pl.concat(tables)
-    heading("DWUG EN, periods shuffled three times", "words", "p < 0.05", "changed")
+    heading("DWUG EN, periods shuffled", "words", "p < 0.05", "changed")
     row(len(table), (table["p_value"] < 0.05).sum(), len(table.filter(verdict="changed")))
 
 
 def combined(data: Data) -> None:
     gold = dict(read_gold(data.gold("english", "graded")))
     runs = {
-        "calibrated, on lemmas": lexshift.compare(*data.english_lemmas, targets=gold, quiet=True),
+        "calibrated, on lemmas": lexshift.compare(
+            *data.english_lemmas, targets=gold, quiet=True, **QUICK
+        ),
         "contextual, BERT": lexshift.compare(*data.english, targets=gold, model=BERT, **SETTINGS),
     }
     ranks = {}
@@ -105,7 +91,7 @@ def combined(data: Data) -> None:
     ranks["the mean of their ranks"] = sum(ranks.values())
     truth, draws = (
         np.array(list(gold.values())),
-        np.random.default_rng(0).integers(len(gold), size=(1000, len(gold))),
+        np.random.default_rng(0).integers(len(gold), size=(sized(1000, 10), len(gold))),
     )
     heading("English gold", "system", "Spearman", "95% interval")
     for name, rank in ranks.items():

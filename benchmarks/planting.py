@@ -1,5 +1,6 @@
 """Corpora with known answers: documents dealt at random, and changes planted in them."""
 
+import hashlib
 import json
 import shutil
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.common import sized
 from lexshift.corpus.counting import hash_sentences
 from lexshift.corpus.shard import Shard
 from lexshift.corpus.store import Store
@@ -23,7 +25,8 @@ from lexshift.text.spelling import Spelling
 
 MARK = "PLANTED_"
 SHARES, SMALL_SHARES = (0.3, 0.5, 0.7), (0.05, 0.1, 0.2)
-BANDS = ((20, 50), (50, 150), (150, 500), (500, 2000))  # uses in the thinner period
+BANDS = sized(((20, 50), (50, 150), (150, 500), (500, 2000)), ((20, 50),))  # uses, thinner period
+FREQUENT = sized(500, 60)  # later uses of a word that gets a small sense
 
 
 @dataclass
@@ -67,7 +70,8 @@ class Editor:
 
     def finish(self, shares: dict[int, float]) -> Planted:
         store = self.old.store
-        folder = Path(tempfile.mkdtemp(prefix=".planted-", dir=store.folder.parent))
+        # Jobs are cached under a store's name, so the same planting reuses its models.
+        folder = store.folder.with_name(f".planted-{hashlib.sha256(self.tokens).hexdigest()[:20]}")
         shutil.copytree(store.folder, folder, dirs_exist_ok=True)
         self.tokens.tofile(folder / "tokens.bin")
         hash_sentences(self.tokens, store.offsets).tofile(folder / "hashes.bin")
@@ -105,7 +109,7 @@ def plant(
     old: Subcorpus,
     new: Subcorpus,
     random: np.random.Generator,
-    pairs: int = 60,
+    pairs: int = sized(60, 6),
     taken: Sequence[int] = (),
 ) -> Planted:
     """Give words, evenly from the frequency bands, the later uses of a random donor each."""
@@ -135,7 +139,7 @@ def plant_senses(
     vectors = unit(space.of(known))
     for _, share, near in product(range(each), SMALL_SHARES, (False, True)):
         while True:
-            word = editor.draw((new.counts >= 500) & (new.counts <= 8000))
+            word = editor.draw((new.counts >= FREQUENT) & (new.counts <= 8000))
             count = round(new.counts[word] * share / (1 - share))
             fitting = editor.free & (new.counts >= count)
             if near:
@@ -156,16 +160,16 @@ def plant_over_time(
     cuts: dict[int, int] = {}
     for cut in range(3, 8):
         old, new = Subcorpus.joined(texts[:cut]), Subcorpus.joined(texts[cut:])
-        case = plant(old, new, random, 12, list(cuts))
+        case = plant(old, new, random, sized(12, 1), list(cuts))
         texts = [Subcorpus(case.new.store, text.sentences, text.groups) for text in texts]
         cuts |= dict.fromkeys(case.shares, cut)
     return texts, cuts
 
 
-def thin(old: Subcorpus, new: Subcorpus, random: np.random.Generator, words: int = 100) -> Planted:
+def thin(old: Subcorpus, new: Subcorpus, random: np.random.Generator) -> Planted:
     """Make words five times rarer in the later period, by rewriting uses as the commonest word."""
     editor = Editor(old, new, random)
-    thinned = [editor.draw((new.counts >= 150) & (new.counts < 2000)) for _ in range(words)]
+    thinned = [editor.draw((new.counts >= 150) & (new.counts < 2000)) for _ in range(sized(100, 5))]
     for word in thinned:
         editor.rewrite(word, round(0.8 * new.counts[word]), int(new.counts.argmax()))
     return editor.finish(dict.fromkeys(thinned, 0.8))

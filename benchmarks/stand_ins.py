@@ -24,7 +24,7 @@ def write_stand_ins(speeches: Path, folder: Path) -> Path:
     halves = documents[: _DOCUMENTS // 2], documents[_DOCUMENTS // 2 :]
     for name in ("latin", "english", "italian", "speeches"):
         (folder / name).mkdir(parents=True)
-    un, rows = {}, ["date,file"]
+    un, rows = {}, ["date,type,file"]
     for number, document in enumerate(documents):
         year, country = 1946 + 77 * number // _DOCUMENTS, chr(ord("A") + number % 24) * 3
         un[f"TXT/Session {year - 1945} - {year}/{country}_{year - 1945}_{year}.txt"] = document
@@ -36,7 +36,8 @@ def write_stand_ins(speeches: Path, folder: Path) -> Path:
     ):
         texts = {f"{era}/{era}{n}.txt": [s.lower() for s in text] for n, text in enumerate(half)}
         _pack(folder / f"latin/{era}.tar.xz", texts)
-        rows += [f"{200 * side - 100},{Path(name).name}" for name in texts]
+        kinds = ("prose", "poetry") * len(texts)
+        rows += [f"{200 * side - 100},{kinds[n]},{Path(name).name}" for n, name in enumerate(texts)]
         lines = [sentence for document in half for sentence in document]
         tagged = ("".join(f"{w}\tX\t{w.lower()}\n" for w in re.findall(r"\w+", s)) for s in lines)
         for name, text in (

@@ -11,12 +11,18 @@ import polars as pl
 from lexshift.corpus.index import Index
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.advice import period_notes
-from lexshift.methods.calibrated.judge import NOTHING, sense_score, tested, with_verdicts
+from lexshift.methods.calibrated.judge import (
+    NOTHING,
+    peer_frequency,
+    sense_score,
+    tested,
+    with_verdicts,
+)
 from lexshift.methods.listing import word_like
 from lexshift.methods.sense_evidence import weigh_senses
 from lexshift.methods.study import Findings, Study
 from lexshift.methods.verdicts import Rules
-from lexshift.senses.background import lean_of_uses, word_leans
+from lexshift.senses.background import Background
 from lexshift.senses.gain_and_loss import lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
 from lexshift.settings import Contextual, Design, Judging, Training
@@ -30,6 +36,7 @@ from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.query import Query
 from lexshift.usages.quoting import quotes
 from lexshift.usages.sampling import use_keys
+from lexshift.usages.sense_vectors import windows
 from lexshift.usages.static_vectors import bundle_up
 from lexshift.usages.uses import Uses, counted_uses
 
@@ -40,16 +47,16 @@ _IDENTITY = 0.4  # what a usual word's uses share, over what they do not
 
 def contextual(study: Study) -> Findings:
     judging, periods = study.options[Judging], [p.without_repeats() for p in (study.old, study.new)]
-    opinion, targets = study.options[Contextual], study.wanted()
-    model, identity = identify(opinion.model)
+    settings, targets = study.options[Contextual], study.wanted()
+    model, identity = identify(settings.model)
     if not len(targets):
         return Findings(NOTHING, notes=["No target has enough uses in both periods. Add text."])
     counts = np.array([period.counts for period in periods])
-    frequency = np.log(2 / (1 / np.maximum(counts, 1)).sum(axis=0))
+    frequency = peer_frequency(counts)
     controls = _controls(periods, frequency, study.options[Training].min_count)
     assert study.index
-    uses = [_sample(study.index, word, opinion.uses) for word in targets.tolist()]
-    uses += [_sample(study.index, w, min(_CONTROL_USES, opinion.uses)) for w in controls.tolist()]
+    uses = [_sample(study.index, word, settings.uses) for word in targets.tolist()]
+    uses += [_sample(study.index, w, min(_CONTROL_USES, settings.uses)) for w in controls.tolist()]
     ids, peers = np.append(targets, controls), np.arange(len(uses)) >= len(targets)
     usable = np.array([len(np.unique(each.rows["period"])) == 2 for each in uses])
     ids, peers, uses = ids[usable], peers[usable], list(compress(uses, usable))
@@ -59,7 +66,7 @@ def contextual(study: Study) -> Findings:
 
     on = study.runner.ask(backend)
     jobs = [
-        Embed(model, identity, on, opinion.pooling, quotes(each, REACH, cut="")) for each in uses
+        Embed(model, identity, on, settings.pooling, quotes(each, REACH, cut="")) for each in uses
     ]
     raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
@@ -80,7 +87,7 @@ def contextual(study: Study) -> Findings:
     details = {
         "backend": on._asdict(),
         "model": Path(model).name if Path(model).is_dir() else f"{model}@{identity[:8]}",
-        "sense_uses": opinion.uses,
+        "sense_uses": settings.uses,
         "controls": int(peers.sum()),
     }
     return Findings(
@@ -149,17 +156,19 @@ def _senses(
     periods: Sequence[Subcorpus], uses: Sequence[Uses], vectors: Sequence[np.ndarray]
 ) -> pl.DataFrame:
     """Each word's best case for a lost and a gained sense, as the calibrated method tests it."""
-    store, leans, found = periods[0].store, word_leans(periods[:1], periods[1:]), []
+    store, background, found = periods[0].store, Background.of(periods[:1], periods[1:]), []
     words, counts = store.vocabulary["word"], np.array([period.counts for period in periods])
     rates = label_rates(words, counts.sum(axis=0))
     for each, its_vectors in zip(uses, vectors, strict=True):
         tokens, rows, word = each.tokens, each.rows, each.query.id
+        around = windows(tokens, rows)
         senses = lost_and_gained(
             unit(_stored(its_vectors).astype(np.float32)),
+            around,
             rows,
             np.ones(len(rows), bool),
             counts[:, word],
-            {1: lean_of_uses(tokens, rows, leans)},
+            {1: (background, background.lean(around, rows["group"]))},
             partial(short_label, tokens, rows, rates=rates, name=words.__getitem__),
         )
         found += [sense | {"id": word} for sense in senses]

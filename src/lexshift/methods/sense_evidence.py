@@ -6,13 +6,12 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr, ndtri
 
-from lexshift.methods.verdicts import BEYOND_SENSES, OWN_EVIDENCE, Rules
+from lexshift.methods.verdicts import BEYOND_SENSES, Rules
+from lexshift.senses.thresholds import OWN_EVIDENCE
 from lexshift.stats.frequency_norms import NEIGHBOURS, usual
 from lexshift.stats.multiple_testing import wary_q_values
 
 _FULL_POWER = 500  # uses; a rarer word can show only a large sense, so its test weighs less
-_CERTAIN = 4  # a normal score; more only reflects the number of witnesses
-_FARTHEST = 1.5  # distance; more is the noise of a small group
 _LEAST_DEVIATION = 0.05  # of strength, which is 0 for most words of a corpus too thin to show any
 # On planted senses, the share at which half are found is this times z² / (uses × separation²),
 # to the power below.
@@ -46,15 +45,9 @@ def weigh_senses(
     described, member = found["cut"].is_not_null().to_numpy(), found["member"].to_numpy()
     p = np.where(described, ndtr(-found["evidence"].to_numpy()), np.inf)
     weights = np.minimum(found["uses"].to_numpy(), _FULL_POWER)
-    found = found.with_columns(
-        q_value=wary_q_values(p, member, weights),
-        # Large, far from the other uses, and sure. Size counts least, because a change of topic
-        # gives large groups that are near.
-        strength=pl.col("excess").sqrt()
-        * pl.col("distance").clip(0, _FARTHEST) ** 2
-        * pl.col("evidence").clip(0, _CERTAIN)
-        / _CERTAIN,
-    ).with_columns(discovered=pl.col("q_value") < rules.false_discoveries)
+    found = found.with_columns(q_value=wary_q_values(p, member, weights)).with_columns(
+        discovered=pl.col("q_value") < rules.false_discoveries
+    )
     gained = pl.col("trend") == "gained"
     totals = found.group_by("id").agg(
         pl.sum("strength"),

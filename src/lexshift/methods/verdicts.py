@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from lexshift.senses.thresholds import OWN_EVIDENCE
+
 BEYOND_DRIFT = 2.0  # robust deviations above the words of like frequency: about 1 word in 40
 BEYOND_SENSES = 1.5  # the same for a sense, 1 word in 15; it must also pass `OWN_EVIDENCE`
-OWN_EVIDENCE = 2.0  # a normal score: 1 sense in 40 passes if it only follows the whole corpus
 _SMALLEST = 0.5  # of the distance that `stable` rules out; one renamed neighbour can give that
 # What a reader of a run on groups sees. Files and frames have the one set of verdicts.
 GROUP_VERDICTS = {"changed": "differs", "stable": "alike"}

@@ -21,7 +21,10 @@ from lexshift.settings.methods import COUNTING_ONCE
 
 
 def describe_text(command: Command, options: Options, opened: Opened, periods: Periods) -> Record:
-    record, scanned = _blank(command, options, periods.texts[0].store.tokenization), opened.scanned
+    record, scanned = (
+        blank_record(command, options, periods.texts[0].store.tokenization),
+        opened.scanned,
+    )
     record["inputs"] = [
         {"name": s.name, "path": s.path, "formats": dict(s.formats), "fingerprint": fingerprint}
         for s, fingerprint in zip(scanned.sources, scanned.fingerprints, strict=True)
@@ -44,7 +47,7 @@ def describe_text(command: Command, options: Options, opened: Opened, periods: P
 def describe_vectors(
     options: Options, sources: Sequence[Any], spaces: Sequence[WordVectors], words: Tokenization
 ) -> Record:
-    record = _blank("compare", options, words)
+    record = blank_record("compare", options, words)
     names = short_names([name_of(source) for source in sources])
     for source, name, space in zip(sources, names, spaces, strict=True):
         path = full_path(source)
@@ -60,7 +63,7 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _blank(command: Command, options: Options, tokenization: Tokenization) -> Record:
+def blank_record(command: Command, options: Options, tokenization: Tokenization) -> Record:
     libraries = ("lexshift", "numpy", "scipy", "numba", "polars")
     machine = {
         "python": platform.python_version(),

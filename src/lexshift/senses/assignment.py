@@ -17,6 +17,7 @@ from lexshift.stats.sides import later_side
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.query import Query
 from lexshift.usages.sampling import first_in_line, use_keys
+from lexshift.usages.sense_vectors import SenseSpace, windows
 from lexshift.usages.static_vectors import ContextModel
 from lexshift.usages.uses import Uses, counted_uses
 
@@ -81,7 +82,8 @@ class SenseModel:
     def vectors(self, uses: Uses) -> np.ndarray:
         """[use, axis], of length about 1: the space of an inventory's rules and centroids."""
         if "embeddings" not in self._parts:
-            found = self._model.directions(uses.tokens, uses.rows, _TOPIC)
+            around = windows(uses.tokens, uses.rows)
+            found = np.hstack([self._space.vectors(around), _TOPIC * self._space.topics(around)])
             return found / np.float32(np.hypot(1, _TOPIC))
         kept = self._parts["embeddings"].filter(id=uses.query.id).sort("use")
         places = np.searchsorted(kept["use"].to_numpy(), use_keys(uses.rows))
@@ -111,8 +113,8 @@ class SenseModel:
         return rows
 
     @cached_property
-    def _model(self) -> ContextModel:
-        return ContextModel.of_run(self._parts, len(self._index.vocabulary))
+    def _space(self) -> SenseSpace:
+        return SenseSpace(ContextModel.of_run(self._parts, len(self._index.vocabulary)))
 
     @cached_property
     def _changed(self) -> set[str]:

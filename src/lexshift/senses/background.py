@@ -4,40 +4,57 @@ A group of uses whose contexts are new for every word is a new kind of text, not
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.jit import kernel
-from lexshift.usages import sampling
 from lexshift.usages.sampling import USE
+from lexshift.usages.sense_vectors import NO_WORD, REACH, windows
 
-_REACH = 10  # words on each side, as in a use's vector
 _PRIOR_USES = 3  # added to a word's count on the smaller side, so that a rare word says little
 _STRONGEST = 2  # log odds; one word must not decide, or every new collocate would be a new genre
 _TRIALS = 5000  # sentences of each side; they fix one slope to about 3%
 
 
-def word_leans(earlier: Sequence[Subcorpus], later: Sequence[Subcorpus]) -> np.ndarray:
-    """[half, token id]: what a word in a context adds to the log odds that it is a later one.
+class Background(NamedTuple):
+    """Each array is by token id, and has one more item for `NO_WORD`."""
 
-    Even groups are judged by the odd groups' counts, and odd by even, so that no document's own
-    names give it away. Where the sides do not differ, all leans are close to 0.
-    """
-    leans = np.zeros((2, len(earlier[0].counts)), np.float32)
-    for half, table in enumerate(leans):
-        old, new = (
-            np.sum([text[text.groups % 2 != half].counts for text in side], axis=0)
-            for side in (earlier, later)
+    rates: np.ndarray  # a word's share of the text
+    growth: np.ndarray  # [side]: the log of how much commoner it is there than on the other side
+    leans: np.ndarray  # [half]: what it adds to the log odds that a context is a later one
+
+    @classmethod
+    def of(cls, earlier: Sequence[Subcorpus], later: Sequence[Subcorpus]) -> "Background":
+        """Where the sides do not differ, all leans are close to 0.
+
+        Even groups are judged by the odd groups' counts, and odd by even, so that no document's
+        own names give it away.
+        """
+        totals, odd = (
+            np.array([np.append(sum(map(count, side)), 0) for side in (earlier, later)])
+            for count in (lambda text: text.counts, lambda text: text[text.groups % 2 == 1].counts)
         )
-        if smaller := min(old.sum(), new.sum()):
-            floor = _PRIOR_USES / smaller
-            ratios = (new / new.sum() + floor) / (old / old.sum() + floor)
-            table[:] = np.log(ratios).clip(-_STRONGEST, _STRONGEST)
-    tokens = earlier[0].store.tokens
-    sums = [lean_of_uses(tokens, _trials(side), leans) for side in (earlier, later)]
-    return leans * np.float32(_slope(*sums))
+        rates, growth = totals.sum(axis=0) / totals.sum(), _log_ratios(*totals)
+        rates[NO_WORD] = sum(map(len, (*earlier, *later))) / totals.sum()
+        leans = np.array([_log_ratios(*half) for half in (odd, totals - odd)])
+        leans = leans.clip(-_STRONGEST, _STRONGEST)
+        tokens, trials = earlier[0].store.tokens, map(_trials, (earlier, later))
+        sums = [_lean(windows(tokens, rows), rows["group"].copy(), leans) for rows in trials]
+        leans *= np.float32(_slope(*sums))
+        return cls(rates.astype(np.float32), np.array([-growth, growth]), leans)
+
+    def lean(self, around: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """Each use's log odds of being later, from its `windows` and its group in its period."""
+        return _lean(around, np.ascontiguousarray(groups), self.leans)
+
+
+def _log_ratios(old: np.ndarray, new: np.ndarray) -> np.ndarray:
+    floor = _PRIOR_USES / max(min(old.sum(), new.sum()), 1)
+    ratios = (new / max(new.sum(), 1) + floor) / (old / max(old.sum(), 1) + floor)
+    return np.log(ratios, dtype=np.float32)
 
 
 def _trials(texts: Sequence[Subcorpus]) -> np.ndarray:
@@ -56,21 +73,20 @@ def _slope(old: np.ndarray, new: np.ndarray) -> float:
     """By logistic regression. The words of a context are not independent, so it is below 1."""
     design = np.column_stack([np.append(old, new), np.ones(len(old) + len(new))])
     later, fitted = np.arange(len(design)) >= len(old), np.zeros(2)
-    for _ in range(8):
+    for _ in range(8):  # Newton's method
         chances = expit(design @ fitted)
         curvature = (design.T * chances * (1 - chances)) @ design + np.eye(2)
         fitted += np.linalg.solve(curvature, design.T @ (later - chances))
     return float(np.clip(fitted[0], 0, 1))
 
 
-@kernel(sampling)
-def lean_of_uses(tokens: np.ndarray, rows: np.ndarray, leans: np.ndarray) -> np.ndarray:
-    """Each use's log odds of being later. The words next to it are its own affair, and left out."""
-    sums = np.zeros(len(rows), np.float32)
-    for use in range(len(rows)):
-        place, table = rows[use]["place"], leans[rows[use]["group"] % 2]
-        first, end = rows[use]["start"], rows[use]["end"]
-        for i in range(max(place - _REACH, first), min(place + _REACH + 1, end)):
-            if abs(i - place) > 1 and tokens[i] != tokens[place]:
-                sums[use] += table[tokens[i]]
+@kernel(fastmath=True)
+def _lean(around: np.ndarray, groups: np.ndarray, leans: np.ndarray) -> np.ndarray:
+    """The words next to a use are its own affair, and are left out."""
+    sums = np.zeros(len(around), np.float32)
+    for use in range(len(around)):
+        table, total = leans[groups[use] % 2], np.float32(0)
+        for i in range(REACH - 1):
+            total += table[around[use, i]] + table[around[use, REACH + 2 + i]]
+        sums[use] = total
     return sums

@@ -5,22 +5,28 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, log_ndtr, logit, ndtri_exp, xlogy
+from scipy.special import expit, logit, xlogy
 
-from lexshift.senses.detection import Detected, detect
+from lexshift.senses.background import Background
+from lexshift.senses.detection import Detected, corrected, detect
 from lexshift.senses.shares import sense_shares
+from lexshift.senses.thresholds import OWN_EVIDENCE, WORTH_DESCRIBING
 from lexshift.stats.sides import later_side
 
 FEWEST_USES = 20  # on each side, and
 _FEWEST_WITNESSES = 5  # with fewer, no deal of them is rare enough to be a discovery
 _FEWEST_MEMBERS, _SMALLEST = 5, 0.01  # uses and share, beyond the other side's, to be a sense
-_WORTH_DESCRIBING = 2.3  # a normal score; above p = 0.01, a sense is no discovery in any company
-_MISASSIGNED = 0.3  # log odds by which the true share is uncertain, however many the uses
+_CERTAIN = 4  # a normal score; more only reflects the number of witnesses
+_FARTHEST = 1.5  # distance; more is the noise of a small group
+# A sense's edge is blurred, so its share is uncertain by these log odds however many the uses. With
+# them, 95% intervals cover the shares of about nine planted senses in ten.
+_MISASSIGNED = 0.55
 
 # A row for each sense. Those from `cut` on are empty for one that is not worth describing.
 SCHEMA: dict[str, Any] = {
     "trend": pl.String,  # lost or gained
     **dict.fromkeys(Detected._fields[:-1], pl.Float64),
+    "strength": pl.Float64,
     "cut": pl.Int64,  # the first period after it came or went, or the group that stands apart
     **dict.fromkeys(("share_old", "share_new", "low", "high"), pl.Float64),
     "phrase": pl.String,
@@ -31,35 +37,48 @@ SCHEMA: dict[str, Any] = {
 
 def lost_and_gained(
     vectors: np.ndarray,
+    around: np.ndarray,
     rows: np.ndarray,
     counted: np.ndarray,
     totals: np.ndarray,
-    leans: Mapping[int, np.ndarray],
+    cuts: Mapping[int, tuple[Background, np.ndarray]],
     label: Callable[[np.ndarray], str],
 ) -> list[dict[str, Any]]:
     """Two rows of `SCHEMA`, or none for a word with too few uses.
 
-    `rows` are the `USE` records of `vectors`, and `counted` marks those that the test counts.
-    They are a sample of `totals`, the word's uses in each period. `leans` has each cut to try, with
-    every use's lean. `label` names the marked uses.
+    `rows` are the `USE` records of `vectors` and of the `windows` in `around`, and `counted` marks
+    those that the test counts. They are a sample of `totals`, the word's uses in each period.
+    `cuts` has each one to try, with its background and every use's lean in that. `label` names the marked uses.
     """
     tried = []
-    for cut, lean in leans.items():
+    for cut, (background, lean) in cuts.items():
         later = later_side(rows["period"], cut)
         order = np.flatnonzero(counted)
         order = order[np.argsort((later[order] << 40) + rows["group"][order], kind="stable")]
         side, witnesses = later[order], rows["group"][order]
         if all(_enough(witnesses[own]) for own in (side, ~side)):
-            tried.append((cut, detect(vectors[order], side, witnesses, lean[order])))
+            tried.append(
+                (
+                    cut,
+                    later,
+                    detect(vectors[order], around[order], side, witnesses, lean[order], background),
+                )
+            )
     found = []
     for gained, trend in enumerate(("lost", "gained") if tried else ()):
-        cut, best = max(((each[0], each[1][gained]) for each in tried), key=lambda x: x[1].evidence)
+        candidates = []
+        for cut, later, senses in tried:
+            own = counted & (later == gained)
+            least = max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(own))
+            for sense in senses[gained]:
+                sense = sense._replace(evidence=corrected(sense.evidence, len(tried)))
+                worthy = sense.excess >= least and sense.evidence > WORTH_DESCRIBING
+                merit = worthy, worthy and sense.own_evidence > OWN_EVIDENCE, strength(sense)
+                candidates.append((merit, sense, cut, own))
+        (worthy, _, its_strength), best, cut, own = max(candidates, key=lambda each: each[0])
         row: dict[str, Any] = best._asdict() | {"trend": trend, "direction": None}
-        if len(tried) > 1:  # Bonferroni's correction
-            row["evidence"] = -ndtri_exp(min(log_ndtr(-best.evidence) + np.log(len(tried)), -0.7))
-        own = counted & (later_side(rows["period"], cut) == gained)
-        large = best.excess >= max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(own))
-        if large and row["evidence"] > _WORTH_DESCRIBING:
+        row["strength"] = its_strength
+        if worthy:
             scores = vectors @ best.direction
             # Midway between two uses, so that rounding moves neither.
             ranked = np.sort(scores[own])[::-1]
@@ -71,6 +90,22 @@ def lost_and_gained(
             row["phrase"] = label(members)
         found.append(row)
     return found
+
+
+def strength(sense: Detected) -> float:
+    """Large, far from the other uses, and sure.
+
+    Size counts least, because a change of topic gives large groups that are near.
+    """
+    far, sure = min(max(sense.distance, 0), _FARTHEST), min(sense.evidence / _CERTAIN, 1)
+    return sense.excess**0.5 * far**2 * sure
+
+
+def widened(share: float, low: float, high: float) -> tuple[float, float]:
+    """A tested sense's interval: that of sampling, widened for the uses that its rule mistakes."""
+    odds, *bounds = logit(np.clip([share, low, high], 1e-6, 1 - 1e-6))
+    low, high = expit(odds + np.array([-1, 1]) * np.hypot(np.array(bounds) - odds, _MISASSIGNED))
+    return min(low, share), max(high, share)
 
 
 def sense_frame(rows: list[dict[str, Any]]) -> pl.DataFrame:
@@ -97,10 +132,9 @@ def _shares(
     )
     own = later[rows["period"]] == gained
     _, *sampled = sense_shares(members[own], np.zeros(own.sum(), int), rows["group"][own], (1, 2))
-    share, *bounds = logit(np.clip(np.array(sampled)[:, 0, 1], 1e-6, 1 - 1e-6))
-    margins = np.array([-1, 1]) * np.hypot(np.array(bounds) - share, _MISASSIGNED)
-    low, high = expit(logit(np.clip(new if gained else old, 1e-6, 1 - 1e-6)) + margins)
-    high = max(high, new if gained else old)
+    share, low, high = np.array(sampled)[:, 0, 1]
+    shift = (new if gained else old) - share  # Periods are sampled alike, whatever their sizes.
+    low, high = widened(share + shift, low + shift, high + shift)
     return {"cut": cut, "share_old": old, "share_new": new, "low": low, "high": high}
 
 

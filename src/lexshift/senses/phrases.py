@@ -8,6 +8,8 @@ _COMMON = 2e-3  # a word with this share of the text is half grammar
 _GRAMMAR = 0.4  # what a phrase of nothing but grammar is worth: "a lot" is, "tools of" seldom is
 _LONGER = 1.2  # what a third word that is no grammar adds: "level playing field"
 _TELLING = 0.25  # the least worth of a label; a fifth of the uses, at four times the usual rate
+_SMOOTH = 0.02  # added to both shares, so that a phrase is not made by its absence elsewhere
+_TRIED = 40  # uses whose phrases are candidates; one in a tenth of the uses is all but surely there
 _FEWEST = 3  # uses; fewer are no phrase
 
 
@@ -41,28 +43,23 @@ def telling_phrase(
 
     `rates` is each token id's share of the text, or 0 for a word that is no use in a label.
     """
-    best, inside = _TELLING, np.flatnonzero(members)
-    phrase: list[int] = []
+    inside = np.flatnonzero(members)
     if len(inside) < _FEWEST:
-        return phrase
-    for span, keys in enumerate(phrase_keys(tokens, rows)):
-        values, firsts, counts = np.unique(keys[inside], return_index=True, return_counts=True)
-        counts[values < 0] = 0
-        for top in np.argsort(-counts, kind="stable")[:2]:
-            share = counts[top] / len(inside)
-            if counts[top] < _FEWEST or share < _TELLING / 2:
-                break
-            others = np.count_nonzero(keys == values[top]) - counts[top]
-            elsewhere = others / max(len(rows) - len(inside), 1)
-            place = rows["place"][inside[firsts[top]]]
-            words = phrase_words(tokens, place, span)
-            beside = [word for word in words if word != tokens[place]]
-            if not beside or max(beside) >= len(rates) or not rates[beside].all():
-                continue
-            weights = content(rates[beside])
-            worth = share * np.log((share + 0.02) / (elsewhere + 0.02))
-            worth *= _GRAMMAR + (1 - _GRAMMAR) * weights.max()
-            worth *= _LONGER if len(beside) > 1 and weights.min() > 0.5 else 1
-            if worth > best:
-                best, phrase = worth, words
-    return phrase
+        return []
+    keys, tried = phrase_keys(tokens, rows), inside[:: len(inside) // _TRIED + 1]
+    same = keys[:, tried, None] == keys[:, None]  # [span, use tried, use]
+    counts = same[..., inside].sum(axis=2)
+    share = counts / len(inside)
+    elsewhere = (same.sum(axis=2) - counts) / max(len(rows) - len(inside), 1)
+    # [word beside it, span, use tried]. A phrase of two words has its one neighbour twice.
+    beside = np.array(np.divmod(keys[:, tried].clip(0), 2**31))
+    beside[1, PAIRS] = beside[0, PAIRS]
+    its_rates = rates[beside.clip(max=len(rates) - 1)] * (beside < len(rates))
+    its_rates[beside == tokens[rows["place"][0]]] = 0
+    weights = content(its_rates)
+    worth = share * np.log((share + _SMOOTH) / (elsewhere + _SMOOTH))
+    worth *= _GRAMMAR + (1 - _GRAMMAR) * weights.max(axis=0)
+    worth[len(PAIRS) :] *= np.where(weights.min(axis=0) > 0.5, _LONGER, 1)[len(PAIRS) :]
+    worth *= (keys[:, tried] >= 0) & (counts >= _FEWEST) & its_rates.all(axis=0)
+    span, use = divmod(int(worth.argmax()), len(tried))
+    return phrase_words(tokens, rows["place"][tried[use]], span) if worth.max() > _TELLING else []

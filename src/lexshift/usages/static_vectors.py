@@ -132,15 +132,10 @@ class ContextModel(NamedTuple):
         vectors = use_vectors(tokens, rows, self.contexts)
         return vectors @ self.projection - self.centres[rows["period"]]
 
-    def directions(self, tokens: np.ndarray, rows: np.ndarray, topic: float = 0) -> np.ndarray:
-        """Vectors of length 1 for telling senses apart. One context gives one, in any period.
-
-        With `topic`, the wide view follows each, at that length.
-        """
+    def directions(self, tokens: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Vectors of length 1. One context gives one, in any period."""
         views = use_vectors(tokens, rows, self.contexts)
-        vectors = unit(views @ self.projection - self.centres.mean(axis=0))
-        wide = views[:, -self.contexts.shape[1] :]
-        return np.hstack([vectors, float32(topic) * wide]) if topic else vectors
+        return unit(views @ self.projection - self.centres.mean(axis=0))
 
     def tables(self) -> dict[str, pl.DataFrame]:
         """The parts `contexts` and `metric` of a run."""

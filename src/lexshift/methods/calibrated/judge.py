@@ -31,7 +31,7 @@ def judge(
     `distances` are from models, `found` from mean uses and `senses` from `find_senses`. `counts`
     has a row for each side. `family` marks the words over which false discoveries are controlled.
     """
-    frequency = np.log(2 / (1 / counts[0] + 1 / counts[1]))
+    frequency = peer_frequency(counts)
     everyone = np.ones(len(ids), bool)
     rules = Rules(judging.false_discoveries, judging.stable_below)
 
@@ -66,6 +66,11 @@ def judge(
         detectable_share=detectable,
     )
     return with_verdicts(table.fill_nan(None), by_sense.words, rules), by_sense.discoveries
+
+
+def peer_frequency(counts: np.ndarray) -> np.ndarray:
+    """The log of the harmonic mean of the sides' counts, which the noise of a distance follows."""
+    return np.log(2 / (1 / np.maximum(counts, 1)).sum(axis=0))
 
 
 def tested(found: dict[str, np.ndarray], family: np.ndarray) -> pl.DataFrame:

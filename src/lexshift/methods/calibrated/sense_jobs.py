@@ -14,13 +14,14 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.execution.job import Job, Tick
 from lexshift.execution.runner import Runner
 from lexshift.io.frames import read_frame
-from lexshift.senses.background import lean_of_uses, word_leans
+from lexshift.senses.background import Background
 from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
 from lexshift.stats.sides import apart
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.legibility import legible
 from lexshift.usages.scanning import scan_uses
+from lexshift.usages.sense_vectors import SenseSpace, windows
 from lexshift.usages.static_vectors import ContextModel
 
 _USES = 4000  # of a word in all; a sense in 2% of one side's is then 40 uses, enough to be found
@@ -54,7 +55,7 @@ def find_senses(
     if not ordered:
         largest = np.argsort([-period.words for period in periods], kind="stable")
         cuts = [apart(group) for group in largest[:GROUPS_TRIED].tolist()]
-    leans = list(runner.run("Weighing periods", [Lean(periods, cut) for cut in cuts]))
+    weighed = list(runner.run("Weighing periods", [Weigh(periods, cut) for cut in cuts]))
 
     quota = sense_quota(len(periods))
     counts = np.array([np.minimum(period.counts[ids], quota) for period in periods])
@@ -65,7 +66,7 @@ def find_senses(
     count = max(total // _PART + 1, _PARTS)
     parts = np.split(ids, np.searchsorted(uses, total * np.arange(1, count) / count))
     numbers = _renumbered(periods, witnesses)
-    by_cut = dict(zip(cuts, leans, strict=True))
+    by_cut = dict(zip(cuts, weighed, strict=True))
     jobs = [FindSenses(periods, part, metric, by_cut, numbers) for part in parts if len(part)]
     found = [read_frame(out / "senses.arrow") for out in runner.run("Seeking senses", jobs)]
     return pl.concat([sense_frame([]), *found])
@@ -80,8 +81,8 @@ def _renumbered(periods: Sequence[Subcorpus], witnesses: Sequence[np.ndarray]) -
 
 
 @dataclass
-class Lean(Job):
-    """`background.word_leans` across one cut, in `leans.npy`."""
+class Weigh(Job):
+    """The `Background` of one cut, in `background.npz`."""
 
     periods: Sequence[Subcorpus]
     cut: int
@@ -90,8 +91,7 @@ class Lean(Job):
         return [(period.key, period.grouping) for period in self.periods], self.cut
 
     def write(self, folder: Path, tick: Tick) -> None:
-        leans = word_leans(*divided(self.periods, self.cut))
-        np.save(folder / "leans.npy", leans)
+        np.savez(folder / "background.npz", *Background.of(*divided(self.periods, self.cut)))
 
 
 @dataclass
@@ -101,14 +101,14 @@ class FindSenses(Job):
     periods: Sequence[Subcorpus]
     ids: np.ndarray
     metric: Path
-    leans: dict[int, Path]  # for each cut, the output of `Lean`
+    backgrounds: dict[int, Path]  # for each cut, the output of `Weigh`
     witnesses: Sequence[np.ndarray]
     memory = 200 * _PART
 
     def inputs(self) -> object:
         witnesses = [hashlib.sha256(each.data).hexdigest() for each in self.witnesses]
-        leans = [folder.name for folder in self.leans.values()]
-        return self.ids.tolist(), self.metric.name, leans, witnesses
+        backgrounds = [folder.name for folder in self.backgrounds.values()]
+        return self.ids.tolist(), self.metric.name, backgrounds, witnesses
 
     def write(self, folder: Path, tick: Tick) -> None:
         store, model = self.periods[0].store, ContextModel.load(self.metric)
@@ -116,24 +116,29 @@ class FindSenses(Job):
         samples = scan_uses(self.periods, self.ids, sense_quota(len(self.periods)))
         counted = outside_formulas(tokens, samples.rows, samples.firsts)
         counted &= legible(self.periods, samples, model.contexts)
-        leans = {
-            cut: lean_of_uses(tokens, samples.rows, np.load(output / "leans.npy"))
-            for cut, output in self.leans.items()
-        }
+        space, backgrounds = SenseSpace(model), {}
+        for cut, output in self.backgrounds.items():
+            with np.load(output / "background.npz") as arrays:
+                backgrounds[cut] = Background(*arrays.values())
         starts = np.cumsum([0, *map(len, self.witnesses)])
-        groups = starts[samples.rows["period"]] + samples.rows["group"]
-        samples.rows["group"] = np.concatenate(self.witnesses)[groups]
+        witnesses = np.concatenate(self.witnesses)
         totals = np.transpose([period.counts[self.ids] for period in self.periods])
         counts = sum((period.counts for period in self.periods), np.zeros(1))
         rates, found = label_rates(words, counts), []
         for number, word in enumerate(self.ids.tolist()):
             own, rows = slice(*samples.firsts[number : number + 2]), samples[number]
+            around = windows(tokens, rows)
+            leans = {
+                cut: (each, each.lean(around, rows["group"])) for cut, each in backgrounds.items()
+            }
+            rows["group"] = witnesses[starts[rows["period"]] + rows["group"]]
             senses = lost_and_gained(
-                model.directions(tokens, rows),
+                space.vectors(around),
+                around,
                 rows,
                 counted[own],
                 totals[number],
-                {cut: lean[own] for cut, lean in leans.items()},
+                leans,
                 partial(short_label, tokens, rows, rates=rates, name=words.__getitem__),
             )
             found += [sense | {"id": word} for sense in senses]

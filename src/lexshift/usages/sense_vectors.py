@@ -1,0 +1,111 @@
+"""Use vectors for telling senses apart: millions of them, so each is one sum over a table.
+
+They are `static_vectors`' three views in the metric's leading axes. A view is scaled by the length
+that it would have if its words were unrelated, so the metric can be applied to the words, once.
+"""
+
+import numpy as np
+from numpy import float32, uint64
+
+from lexshift.jit import kernel
+from lexshift.usages import sampling
+from lexshift.usages.static_vectors import VIEWS, ContextModel
+
+REACH = 10  # words on each side, as in the wide view
+NO_WORD = -1  # in a window: past the sentence's end, or the word itself
+_AXES = 96  # of the metric's 128; with 64, a few more planted senses are missed
+_NEAR = 2  # words in each narrow view
+
+
+@kernel(sampling)
+def windows(tokens: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """[use, 2 * `REACH` + 1]: the token ids around each of the `USE` records."""
+    found = np.full((len(rows), 2 * REACH + 1), NO_WORD, np.int32)
+    for use in range(len(rows)):
+        place = rows[use]["place"]
+        first, end = (
+            max(place - REACH, rows[use]["start"]),
+            min(place + REACH + 1, rows[use]["end"]),
+        )
+        for i in range(first, end):
+            token = tokens[uint64(i)]
+            found[use, uint64(i - place + REACH)] = NO_WORD if token == tokens[place] else token
+    return found
+
+
+class SenseSpace:
+    """One context gives one vector, in any period."""
+
+    def __init__(self, model: ContextModel) -> None:
+        known = np.flatnonzero(model.contexts.any(axis=1))
+        # Row 0 is for a word without a vector, and the last slot is that of `NO_WORD`.
+        self._slots = np.zeros(len(model.contexts) + 1, np.int32)
+        self._slots[known] = np.arange(1, len(known) + 1)
+        self._contexts = np.vstack([np.zeros_like(model.contexts[:1]), model.contexts[known]])
+        self._squares = np.einsum("wk,wk->w", self._contexts, self._contexts)
+        self._tables = self._contexts @ np.array(np.split(model.projection[:, -_AXES:], VIEWS))
+        self._centre = model.centres.mean(axis=0)[-_AXES:]
+
+    def vectors(self, around: np.ndarray) -> np.ndarray:
+        """[use, axis], each of length 1, from `windows`."""
+        return _summed(around, self._slots, self._squares, self._tables, self._centre)
+
+    def topics(self, around: np.ndarray) -> np.ndarray:
+        """The wide view alone, without the metric, which plays topic down."""
+        table, centre = self._contexts[None], np.zeros(self._contexts.shape[1], float32)
+        return _summed(around, self._slots, self._squares, table, centre)
+
+
+@kernel(fastmath=True)
+def _summed(
+    around: np.ndarray,
+    slots: np.ndarray,
+    squares: np.ndarray,
+    tables: np.ndarray,
+    centre: np.ndarray,
+) -> np.ndarray:
+    """`tables` is [view, slot, axis], for the wide view alone or for all. It comes last."""
+    axes, views = tables.shape[2], len(tables)
+    vectors = np.empty((len(around), axes), float32)
+    table, places = tables.reshape(-1, axes), np.zeros(2 * REACH + 2 * _NEAR + 4, uint64)
+    weights, own = np.zeros(len(places), float32), np.empty(2 * REACH + 1, np.int32)
+    for use in range(len(around)):
+        for i in range(2 * REACH + 1):
+            own[i] = slots[around[use, i]]
+        count = 0
+        for view in range(views):
+            reach = REACH if view == views - 1 else _NEAR
+            first = REACH + 1 if view == 1 else REACH - reach
+            end = REACH if view == 0 and views > 1 else REACH + reach + 1
+            start, square = count, float32(1e-12)
+            for i in range(first, end):
+                weight = float32(reach + 1 - abs(i - REACH))
+                places[count], weights[count] = view * tables.shape[1] + own[i], weight
+                square += weight * weight * squares[own[i]]
+                count += own[i] > 0
+            scale = float32(1) / np.sqrt(square)
+            for i in range(start, count):
+                weights[i] *= scale
+        weights[count : count + 3] = 0
+        vector = vectors[use]
+        for k in range(axes):
+            vector[k] = -centre[k]
+        for i in range(
+            0, count, 4
+        ):  # Four words a pass, or storing the sum takes most of the time.
+            a, b, c, d = (
+                table[places[i]],
+                table[places[i + 1]],
+                table[places[i + 2]],
+                table[places[i + 3]],
+            )
+            wa, wb, wc, wd = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
+            for k in range(axes):
+                vector[k] += wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
+        square = float32(1e-12)
+        for k in range(axes):
+            square += vector[k] * vector[k]
+        scale = float32(1) / np.sqrt(square)
+        for k in range(axes):
+            vector[k] *= scale
+    return vectors
