@@ -16,6 +16,7 @@ _LEAST_DEVIATION = 0.05  # of strength, which is 0 for most words of a corpus to
 # On planted senses, the share at which half are found is this times z² / (uses × separation²),
 # to the power below.
 _POWER_SCALE, _POWER_LAW = 1.0, 0.6
+_NEAR = 0.2  # distance; a doubtful group that is nearer to the other uses does not deny `stable`
 _SHOWN = ("phrase", "share_old", "share_new", "low", "high")
 
 
@@ -53,7 +54,7 @@ def weigh_senses(
         pl.sum("strength"),
         pl.max("evidence"),
         pl.col("uses", "separation").filter(gained).first(),
-        sense_bound=pl.max("high"),
+        sense_bound=pl.col("high").filter(pl.col("distance") > _NEAR).max(),
     )
     own = pl.col("discovered") & (pl.col("own_evidence") > OWN_EVIDENCE)
     merit = pl.when("discovered").then("strength").otherwise(-pl.col("q_value"))

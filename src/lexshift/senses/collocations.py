@@ -1,6 +1,6 @@
 """The test for a word next to the word, as in "sovereign debt", that one side all but lacks.
 
-It sees an expression in 1% of the uses, which a direction among them would lose in a change of topic.
+It sees an expression in 1% of the uses, which a direction would lose in a change of topic.
 """
 
 import numpy as np

@@ -57,7 +57,7 @@ class _Side(NamedTuple):
     ours: np.ndarray  # its weight, if it is on the sense's side
     others: np.ndarray  # and if it is on the other
     away: np.ndarray  # its standardised unlikeness to the other side's mean use,
-    scale: float  # which is this multiple of its product with the opposite of `usual`
+    scale: float32  # which is this multiple of its product with the opposite of `usual`
     square: float  # the squared length of that mean, without noise
     usual: np.ndarray  # [axis]
 

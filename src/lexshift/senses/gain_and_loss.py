@@ -48,7 +48,8 @@ def lost_and_gained(
 
     `rows` are the `USE` records of `vectors` and of the `windows` in `around`, and `counted` marks
     those that the test counts. They are a sample of `totals`, the word's uses in each period.
-    `cuts` has each one to try, with its background and every use's lean in that. `label` names the marked uses.
+    `cuts` has each one to try, with its background and every use's lean in that. `label` names
+    the marked uses.
     """
     tried = []
     for cut, (background, lean) in cuts.items():

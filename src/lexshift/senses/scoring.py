@@ -32,13 +32,13 @@ class Neighbours(NamedTuple):
 
 
 @kernel(fastmath=True)
-def standardise(scores: np.ndarray) -> float:
+def standardise(scores: np.ndarray) -> float32:
     """Scale the scores to a standard deviation of 1, and return the factor."""
     total = squares = float32(0)
     for score in scores:
         total, squares = total + score, squares + score * score
     variance = squares / len(scores) - (total / len(scores)) ** 2
-    scale = float32(1 / np.sqrt(max(variance, 1e-18)))
+    scale = float32(1 / np.sqrt(np.maximum(variance, 1e-18)))
     for use in range(len(scores)):
         scores[use] *= scale
     return scale
