@@ -74,7 +74,7 @@ def _notes(periods: Sequence[Reuse], trained_once: bool) -> list[str]:
     where = "" if trained_once else " in the lists of new and gone words"
     return [
         f"Of the text, {' and '.join(shares)} repeats other sentences, exactly or nearly, and "
-        f"counts once{where}. The largest families: {listed}."
+        f"counts once{where}." + f" The largest families: {listed}." * bool(listed)
     ]
 
 

@@ -29,7 +29,7 @@ def inspection_parts(record: dict[str, Any]) -> Iterator[RenderableType]:
     if record["text_columns"]:
         yield plain(f"Text: column {', '.join(record['text_columns'])}")
     if dates := record["dates"]:
-        undated = f"; {dates['undated']:,} documents have none" * (dates["undated"] > 0)
+        undated = f"; documents with none: {dates['undated']:,}" * (dates["undated"] > 0)
         yield plain(
             f"Dates: {dates['first']} to {dates['last']}, from the {dates['source']}{undated}"
         )
