@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lexshift.execution.cache import Entry
     from lexshift.run.result import Result, Stability
 
-_ROWS = 25
+_ROWS = 25  # with the notes, about one screen
 
 
 def say(text: object = "", style: str = "", stderr: bool = False) -> None:

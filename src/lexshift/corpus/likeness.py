@@ -11,7 +11,7 @@ from lexshift.jit import kernel
 _COMMON_BITS = 11  # a word in more than 1 of 2,000 places is in every text, and weighs nothing
 _LONGEST = 2000  # words read from a document's start, which is enough to know its vocabulary
 _AXES = 2048  # of a profile; words are hashed onto them, which blurs a cosine by 0.02
-_FEWEST_PAIRS = 10
+_FEWEST_PAIRS = 10  # fewer give no standard error to go by
 _SURE = 4.0  # standard errors; a table may have dozens of columns to try
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+# Enough for a model of the paper's corpus, and within most sites' short queues.
 _DEFAULTS = {"memory": "8GB", "walltime": "04:00:00", "processes": 1}
 _UNSET = (None, "00:30:00", "00:30")  # Dask's own time limits
 _LISTS = ("job_extra_directives", "job_script_prologue", "job_directives_skip", "worker_extra_args")

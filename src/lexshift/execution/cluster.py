@@ -14,7 +14,7 @@ from lexshift.execution.remote import check_worker
 from lexshift.execution.versions import code_version
 from lexshift.settings import BATCH_SYSTEMS, Machine
 
-_JOBS = 4
+_JOBS = 4  # that a batch system is asked for; a modest request waits less in the queue
 _LOOPBACK = "127.0.0.1:0"
 
 

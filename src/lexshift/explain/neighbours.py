@@ -9,7 +9,7 @@ import polars as pl
 
 _CLOSE, _NEAR = 25, 100  # ranks
 _CANDIDATES = 50_000  # the commonest words of a period
-_SHOWN = 10
+_SHOWN = 10  # the number that papers on word vectors list
 # A common word's vector is near the middle, where the vectors of rare words lie for want of data.
 # So a neighbour counts as less alike if it is past this rank, and ten times the word's own.
 _COMMON, _RARER, _DISCOUNT = 3000, 10, 0.1  # the last is for each factor of e beyond that

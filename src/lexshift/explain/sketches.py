@@ -25,7 +25,7 @@ _USES, _FEWEST = 160, 30  # that sentences are chosen from: in all, and in each 
 _EXAMPLES, _REACH = 3, 22  # sentences of each side, and pieces on each side of the word
 _SHORT = 7  # words; a shorter sentence shows little
 _CANDIDATES = 6000  # the commonest words of a period; the time for all words grows with this
-_NEAREST = 8
+_NEAREST = 8  # one line of chips, since the report holds these for every word
 _BLOCK = 20  # similarities whose maximum stands for them all in a first pass
 
 

@@ -9,7 +9,7 @@ from lexshift.report.page import chart_code, expandable, front_page
 from lexshift.report.unjudged import why_unjudged
 
 views = Blueprint("reading", __name__)
-_COMPLETIONS = 8
+_COMPLETIONS = 8  # as many as a phone shows above its keyboard
 _ASSETS = {
     "style.css": ("text/css", ("word.css", "page.css", "explorer.css")),
     "explorer.js": ("text/javascript", ("common.js", "explorer.js")),

@@ -109,7 +109,7 @@ def _letters(text: str) -> str:
 
 
 def _holds(text: str, opening: str) -> bool:
-    """Whether a third of the opening's stretches of letters are in the text, near their places.
+    """Whether a third of the opening's runs of letters are in the text, near their places.
 
     The rest may differ in a note, a heading or a contraction that one format has taken apart.
     """

@@ -7,10 +7,12 @@ from lexshift.run.result import Result, load
 from lexshift.settings import Contextual
 
 
-def earlier_table(opinion: Contextual) -> pl.DataFrame | None:
-    if opinion.earlier is None:
+def earlier_table(settings: Contextual) -> pl.DataFrame | None:
+    if settings.earlier is None:
         return None
-    return (opinion.earlier if isinstance(opinion.earlier, Result) else load(opinion.earlier)).table
+    return (
+        settings.earlier if isinstance(settings.earlier, Result) else load(settings.earlier)
+    ).table
 
 
 def beside(table: pl.DataFrame, earlier: pl.DataFrame) -> tuple[pl.DataFrame, str]:

@@ -24,7 +24,7 @@ from lexshift.report.console import as_text
 from lexshift.report.inspection import inspection_parts
 from lexshift.settings import Design, Training
 
-_SAMPLES = 3
+_SAMPLES = 3  # sentences of each period, which keeps a comparison on one screen
 
 
 @dataclass(frozen=True, repr=False, eq=False)

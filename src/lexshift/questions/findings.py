@@ -7,7 +7,7 @@ import polars as pl
 
 from lexshift.corpus.design.selection import Selection
 
-SIGNIFICANT = 0.05
+SIGNIFICANT = 0.05  # the level that journals expect; it words summaries, and the tables have p
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#4d2158", "#6b6b6b"
 _GREY = "#8c96a3"
 _ROW = 20  # pixels
-_MOST_ROWS = 60
+_MOST_ROWS = 60  # more labels do not fit a printed page
 
 
 def _figure(

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from lexshift.questions.findings import Findings
 
 _ROWS = 40  # of a table; the rest are in the frames
-_COLLOCATES, _OF_A_GROUP = 12, 5
+_COLLOCATES, _OF_A_GROUP = 12, 5  # rows each way, and for each of many groups: about one screen
 
 
 def answer_parts(question: str, found: "Findings") -> Group:

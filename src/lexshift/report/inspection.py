@@ -11,7 +11,7 @@ from lexshift.report.allowances import allowance_tables
 from lexshift.report.console import frame_table, plain
 from lexshift.schema import Choices
 
-_SKIPPED, _ROWS = 20, 8
+_SKIPPED, _ROWS = 20, 8  # enough to show the kinds; the whole lists are in the JSON
 _TITLES = {"name": "period", "groups": "witnesses"}
 
 

@@ -24,7 +24,7 @@ from lexshift.report.word_table import key, word_table
 from lexshift.schema import Record
 from lexshift.usages.surroundings import surrounding_text
 
-_CARDS = 12
+_CARDS = 12  # fills whole rows of two, three or four
 _AROUND = 300  # characters that a quotation can be expanded by, on each side
 
 

@@ -21,7 +21,7 @@ class Explanation:
     senses: list[dict[str, Any]]
     examples_old: list[dict[str, Any]]  # text, start, end, source, date, sense; most telling first
     examples_new: list[dict[str, Any]]
-    timeline: list[dict[str, Any]]  # a row for each stretch of time
+    timeline: list[dict[str, Any]]  # a row for each bin of time
     dated: bool = True  # the sides are times, and not two groups
     contexts: dict[str, list[str]] | None = None  # the words near it more on one side: old, new
     # For old and new: collocate, phrase, count_old, count_new, log_ratio, q_value; clearest first.

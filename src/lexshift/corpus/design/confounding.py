@@ -15,7 +15,7 @@ from lexshift.notes import DATES_DIFFER
 _SPANS = {"month": 1, "quarter": 3, "year": 12, "two years": 24, "five years": 60}
 _SPANS |= {"decade": 120, "twenty years": 240, "half century": 600, "century": 1200}
 _SPANS |= {"five centuries": 6000}
-_MOST_SPANS = 25
+_MOST_SPANS = 25  # finer matching would drop text, and remove little more of the drift
 _PER_SPAN = 8  # documents on average; with fewer, a span would often lack a group by chance
 _CHANCE = 0.005  # for each of two tests
 _MATERIAL = 0.15  # the share of a group that would have to move in time to match the others

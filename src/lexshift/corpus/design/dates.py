@@ -10,7 +10,7 @@ from lexshift.errors import LexshiftError
 
 Day = int  # year * 10000 + month * 100 + day, which sorts rightly before year 1 too
 Span = tuple[Day, Day]  # both ends included
-EARLIEST, LATEST = -(10**9), 10**9
+EARLIEST, LATEST = -(10**9), 10**9  # the open ends of a span, beyond any date as yyyymmdd
 
 _LAST_YEAR = 2200  # a larger number is not a year
 _LONGEST = 200  # characters; an imprint may be a sentence, and anything longer is no date

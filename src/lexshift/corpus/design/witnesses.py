@@ -95,7 +95,7 @@ def is_date(labels: pl.Series, documents: pl.DataFrame) -> bool:
 
 
 def _are_pages(labels: pl.Series, documents: pl.DataFrame) -> bool:
-    """Whether each label is one short stretch of rows, and so may itself be part of a work."""
+    """Whether each label is one short run of rows, and so may itself be part of a work."""
     count = labels.n_unique()
     return bool(labels.rle().len() < 1.1 * count and documents[WORDS].sum() < _FRAGMENT * count)
 

@@ -4,7 +4,7 @@ import re
 
 _STAGES = ("written", "print", "premiere")  # of a play, as DraCor dates them
 _EDITION = 4  # The rank of an edition's date. That is the book's in EEBO-TCP, and else the file's.
-_FIRST_FILES = 1970
+_FIRST_FILES = 1970  # no text was encoded before then, so an earlier date is a book's
 
 
 class Header:
