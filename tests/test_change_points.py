@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 import lexshift
-from lexshift.methods.presence import first_periods
+from lexshift.methods.presence import arrivals
 from lexshift.stats.change_points import after_selection, change_points
 from lexshift.stats.two_sample import two_sample
 
@@ -58,7 +58,7 @@ def test_a_slow_tail_is_a_departure_and_three_missed_years_are_none():
     slower, uneven = (1600, 700, 120, 30, 9, 3, 0), (9000, 3000, 900, 300, 150, 100, 3)
     texts = [Decade(*uses) for uses in zip(tail, missed, slower, uneven, strict=True)]
     texts[-1].words = 1_200_000
-    assert first_periods(texts[::-1], np.arange(4), 5).tolist() == [4, 0, 3, 0]
+    assert arrivals(texts[::-1], np.arange(4), 5).tolist() == [4, 0, 3, 0]
 
 
 def test_period_names_and_ratios_claim_no_more_than_the_corpus_has():

@@ -28,6 +28,7 @@ def runs(tmp_path_factory):
     targets = [*CHANGED, STEADY[0], "zzz", "seldom"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(highlights, "_LEADING", 2)
+        patch.setattr(highlights, "_sense_lists", lambda table: {})
         made = {
             "periods": lexshift.compare(
                 corpus, split=1900, title="Tales", hide_names=True, **QUICK
@@ -55,7 +56,8 @@ def test_the_first_screen_says_what_was_compared(open_tab, runs):
 
 def test_every_word_leads_somewhere(open_tab, runs):
     result, address = runs["periods"]
-    sketched = result.table.filter(verdict="changed")["word"][3]
+    changed = result.table.filter(verdict="changed")["word"]
+    sketched = next(word for word in changed if word not in result.parts["explanations"])
     tab = open_tab(f"{address}#word={sketched.upper()}")
     assert {mark.lower() for mark in tab.shows("article mark")} == {sketched}
     tab.shows("#further", f"lexshift explain RUN {sketched}")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
@@ -98,7 +98,9 @@ def blas_threads():
     return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
 
-def test_overlapping_runs_keep_blas_on_one_thread_and_then_free_it():
+def test_overlapping_runs_keep_blas_on_one_thread_and_then_free_it(monkeypatch):
+    monkeypatch.setattr("lexshift.execution.blas._users", 0)  # Another test's job may linger.
+    monkeypatch.setattr("lexshift.execution.blas._limits", ExitStack())
     with threadpool_limits(2, user_api="blas"), ThreadPoolExecutor(1) as pool:
         if blas_threads() != {2}:
             pytest.skip("this BLAS cannot be limited")

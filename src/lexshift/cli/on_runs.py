@@ -12,7 +12,6 @@ from rich.console import Group
 import lexshift
 from lexshift.cli.arguments import Folder, Json, Overwrite, Run
 from lexshift.cli.show import say, show, show_evaluation
-from lexshift.report.terminal import explanation_parts
 
 
 def explain(
@@ -38,6 +37,7 @@ def explain(
     import polars as pl
 
     from lexshift.io.output import reserved_file, staged_file, write_spreadsheet
+    from lexshift.report.terminal import explanation_parts
 
     if (full or corpus) and not concordance:
         raise lexshift.LexshiftError(

@@ -71,7 +71,8 @@ class Explainer:
             if senses := self._senses.of(query):
                 uses = senses.uses
                 found |= self._by_sense(row, senses, cut)
-                if not self._senses.contextual:  # Those uses are only the ones that it embedded.
+                # A contextual run, or one of format 1, has only some of the uses.
+                if not self._senses.contextual and self._record["index"]["kept"] != "sample":
                     found |= self._companies.of(uses, senses.sample, cut)
             else:
                 uses = counted_uses(index, query, quota(len(names)))
