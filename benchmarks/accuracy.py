@@ -84,8 +84,8 @@ def corpus(name: str, data: Data) -> Iterator[Corpus]:
 
 
 def _on_gold(text: Corpus, words: list[str], paths: list, method: str, seed: int) -> pl.DataFrame:
-    """The paper's systems cut at the mean of the targets. The others need no list."""
-    if method in ("calibrated", ADJUSTED):
+    """Through the public call, but for the adjusted baseline, which it does not offer."""
+    if method == ADJUSTED:
         found = text.judge(*text.periods, method, seed=seed).cast({"id": pl.Int64})
         table = text.store.find(words).cast(pl.Int64).to_frame("id")
     else:
@@ -125,21 +125,20 @@ def gold(data: Data) -> None:
         row(name, method, *cells, f"{missed:.1f} of {changed.sum()}")
 
 
-def _null_row(text: Corpus, label: str, deals: list, **settings: object) -> list[pl.DataFrame]:
-    ours = [text.judge(*deal, seed=n, **settings) for n, deal in enumerate(deals, 1)]
-    paper = [text.judge(*deal, seed=n, method="ort-bin") for n, deal in enumerate(deals[:1], 1)]
-    changed = pl.concat(ours)["changed"]
-    clean = sum(not table["changed"].any() for table in ours)
-    row(label, f"{changed.sum()} of {len(changed):,}", f"{clean} of {len(ours)}",
-        f"{pl.concat(paper)['changed'].mean():.0%}")  # fmt: skip
-    return ours
+def _null_row(text: Corpus, label: str, deals: list, effort: str = "low") -> list[pl.DataFrame]:
+    """Low effort trains less. The tests of chance are the same at any effort."""
+    tables = [text.judge(*deal, seed=n, effort=effort) for n, deal in enumerate(deals, 1)]
+    table, clean = pl.concat(tables), sum(not table["changed"].any() for table in tables)
+    row(label, f"{len(table):,}", table["changed"].sum(), table["sense"].count(),
+        f"{clean} of {len(tables)}")  # fmt: skip
+    return tables
 
 
 def _deals(heap: Subcorpus, share: float, data: Data) -> list:
     return [planting.deal(heap, np.random.default_rng(seed), share) for seed in data.seeds]
 
 
-_NULL_COLUMNS = ("deal", "changed", "deals with none", "ort-bin")
+_NULL_COLUMNS = ("deal", "words", "changed", "with a sense", "deals with none changed")
 
 
 def null(data: Data) -> None:
@@ -172,7 +171,7 @@ def null(data: Data) -> None:
 def hazards(data: Data) -> None:
     heading("Hazards, State of the Union dealt at random", *_NULL_COLUMNS)
     with corpus("sotu", data) as text:
-        for effort in sized(("low", "high"), ("low",)):
+        for effort in sized(("normal", "high"), ("low",)):
             _null_row(
                 text, f"1:15, {effort} effort", _deals(text.heap, 1 / 16, data), effort=effort
             )
@@ -224,9 +223,9 @@ def planted(data: Data) -> None:
 
 
 def frequency(data: Data) -> None:
-    heading("Frequency alone cut to a fifth: called changed", "corpus", *SYSTEMS[:2])
+    heading("Frequency alone cut to a fifth: called changed", "corpus", *SYSTEMS[:3])
     for name in sized(("sotu", "italian"), ("sotu",)):
-        counts = dict.fromkeys(SYSTEMS[:2], 0)
+        counts = dict.fromkeys(SYSTEMS[:3], 0)
         with corpus(name, data) as text:
             for seed in data.seeds:
                 random = np.random.default_rng(seed)
