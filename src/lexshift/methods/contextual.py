@@ -25,7 +25,7 @@ from lexshift.methods.verdicts import Rules
 from lexshift.senses.background import Background
 from lexshift.senses.gain_and_loss import lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
-from lexshift.settings import Contextual, Design, Judging, Training
+from lexshift.settings import Contextual, Training
 from lexshift.stats.frequency_norms import standing
 from lexshift.stats.geometry import cosine_distance, unit
 from lexshift.stats.two_sample import STATISTICS, two_sample
@@ -46,7 +46,7 @@ _IDENTITY = 0.4  # what a usual word's uses share, over what they do not
 
 
 def contextual(study: Study) -> Findings:
-    judging, periods = study.options[Judging], [p.without_repeats() for p in (study.old, study.new)]
+    periods = [p.without_repeats() for p in (study.old, study.new)]
     settings, targets = study.options[Contextual], study.wanted()
     model, identity = identify(settings.model)
     if not len(targets):
@@ -72,8 +72,7 @@ def contextual(study: Study) -> Findings:
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
     senses = _senses(periods, uses, vectors)
-    groups = bool(study.options[Design].by)
-    rules = Rules(judging.false_discoveries, judging.stable_below, groups=groups)
+    rules = Rules.of(study.options)
     table, senses = _judge(found, senses, ids, frequency[ids], peers, rules)
     kept = [
         pl.DataFrame({"use": use_keys(rows), "vector": _stored(its)}).with_columns(id=word)

@@ -7,8 +7,9 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from lexshift.methods.verdicts import BEYOND_SENSES, Rules
+from lexshift.senses.rules import RULE_SCHEMA
 from lexshift.senses.thresholds import OWN_EVIDENCE
-from lexshift.stats.frequency_norms import NEIGHBOURS, usual
+from lexshift.stats.frequency_norms import NEIGHBOURS, standing, usual
 from lexshift.stats.multiple_testing import wary_q_values
 
 _FULL_POWER = 500  # uses; a rarer word can show only a large sense, so its test weighs less
@@ -17,6 +18,8 @@ _LEAST_DEVIATION = 0.05  # of strength, which is 0 for most words of a corpus to
 # to the power below.
 _POWER_SCALE, _POWER_LAW = 1.0, 0.6
 _NEAR = 0.2  # distance; a doubtful group that is nearer to the other uses does not deny `stable`
+_LINEAR = 2  # a novelty's z-score grows as a logarithm beyond this, so that it cannot lead alone
+_BY_NOVELTY = 0.4  # its weight in `sense_z`: a new sense has new contexts, and a fashion has not
 _SHOWN = ("phrase", "share_old", "share_new", "low", "high")
 
 
@@ -54,6 +57,8 @@ def weigh_senses(
         pl.sum("strength"),
         pl.max("evidence"),
         pl.col("uses", "separation").filter(gained).first(),
+        novelty=pl.col("novelty").filter(gained).first(),
+        earlier_novelty=pl.col("novelty").filter(~gained).first(),
         sense_bound=pl.col("high").filter(pl.col("distance") > _NEAR).max(),
     )
     own = pl.col("discovered") & (pl.col("own_evidence") > OWN_EVIDENCE)
@@ -75,7 +80,13 @@ def weigh_senses(
     strength = words["strength"].to_numpy()
     centre, deviation = usual(strength, frequency, peers, nearest)
     deviation = np.maximum(deviation, _LEAST_DEVIATION)
-    standing = pl.Series("sense_z", (strength - centre) / deviation).fill_nan(None)
+    # In time, it is later uses unlike the earlier that tell of a change. Groups have no order.
+    sides = ("novelty", "earlier_novelty") if rules.groups else ("novelty",)
+    novel = [standing(words[name].to_numpy(), frequency, peers, nearest) for name in sides]
+    novelty = _LINEAR * np.arcsinh(np.max(novel, axis=0) / _LINEAR)
+    words = words.with_columns(
+        sense_z=(strength - centre) / deviation + _BY_NOVELTY * novelty, novelty_z=novelty
+    ).fill_nan(None)
 
     discoveries = found.filter("discovered")
     made = len(discoveries.filter("member"))
@@ -85,11 +96,12 @@ def weigh_senses(
     needed = -ndtri(np.minimum(level * weight, rules.false_discoveries))
     significant = (_POWER_SCALE * needed**2 / uses / separation.clip(0.1) ** 2) ** _POWER_LAW
     # An unrelated sense lies at a distance of about 1, so its strength is the root of its share.
-    outstanding = (centre + BEYOND_SENSES * deviation) ** 2
+    # It also brings about one deviation of novelty.
+    outstanding = (centre + (BEYOND_SENSES - _BY_NOVELTY) * deviation) ** 2
     return SenseEvidence(
         words.select(
-            *leading.columns[1:], standing, "sense_bound", sense_evidence=pl.col("evidence")
+            *leading.columns[1:], "sense_z", "novelty_z", "sense_bound", sense_evidence="evidence"
         ),
-        discoveries.select("id", "trend", "cut", *_SHOWN, "q_value", "direction", "threshold"),
+        discoveries.select("id", "trend", "cut", *_SHOWN, "q_value", *RULE_SCHEMA),
         np.nan_to_num(np.maximum(significant, outstanding), nan=1),
     )

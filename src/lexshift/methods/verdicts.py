@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from lexshift.senses.thresholds import OWN_EVIDENCE
+from lexshift.settings import Design, Judging, Options
 
 BEYOND_DRIFT = 2.0  # robust deviations above the words of like frequency: about 1 word in 40
-BEYOND_SENSES = 1.5  # the same for a sense, 1 word in 15; it must also pass `OWN_EVIDENCE`
+BEYOND_SENSES = 2.0  # the same for a sense, which must also pass `OWN_EVIDENCE`
 _SMALLEST = 0.5  # of the distance that `stable` rules out; one renamed neighbour can give that
 # What a reader of a run on groups sees. Files and frames have the one set of verdicts.
 GROUP_VERDICTS = {"changed": "differs", "stable": "alike"}
@@ -40,6 +41,11 @@ class Rules:
     stable_below: float
     senses: bool = True
     groups: bool = False  # The sides are groups, and not times.
+
+    @classmethod
+    def of(cls, options: Options) -> "Rules":
+        judging = options[Judging]
+        return cls(judging.false_discoveries, judging.stable_below, groups=bool(options[Design].by))
 
     @property
     def smallest_distance(self) -> float:
@@ -104,9 +110,11 @@ class Rules:
             return f"{changed}. {stable}."
         return (
             "A second test sought a group of uses that one side has and the other all but lacks. "
-            "Each of six folds of the witnesses was scored by a direction learnt on the folds "
-            "before it, and the scores were tested against a random deal of the witnesses "
-            "(saddlepoint approximation), with a weighted Benjamini-Hochberg correction. "
+            "Each of six folds of the witnesses was scored by a rule fitted on the folds before "
+            "it, and the scores were tested against a random deal of the witnesses (saddlepoint "
+            "approximation). So was each word that stands next to the word in many documents, "
+            "with Bonferroni's correction. False discoveries were controlled by a weighted "
+            "Benjamini-Hochberg procedure. "
             f"{changed}; or if it has such a sense with {q}, which also exceeds what a corpus-wide "
             f"model of the sides predicts (z > {OWN_EVIDENCE:g}), and stands out among like "
             f"words (robust z > {BEYOND_SENSES:g}). {stable}, provided that it has no sense with "

@@ -15,38 +15,53 @@ from numpy import float32
 from lexshift.jit import kernel
 from lexshift.senses import scoring
 from lexshift.senses.scoring import (
+    BINS,
+    BY_NEIGHBOURS,
     Neighbours,
     binned,
-    likeness,
     likeness_of_neighbours,
+    products_apart,
     rank_weights,
     standardise,
 )
 from lexshift.stats import saddlepoint
 
-FOLDS = (
-    6  # with fewer, too little is known in time; twice as many find a few more, in twice the time
-)
+FOLDS = 6  # with fewer, too little is known in time; twice as many find hardly more
 _ATYPICALITY = 0.6  # its weight in a use's score, beside 1 for likeness to the sense
-_BY_NEIGHBOURS = (
-    0.7  # the weight of the very same neighbours in that likeness, beside 1 for vectors
-)
 _WANDERING = 0.3  # the weight that atypical uses keep, so that a false start can be left
-_TEACHING = 4  # times as many uses define the sense as are bet on, because a mean forgives strays
+_TEACHING = 7  # times as many uses define the sense as are bet on, because a mean forgives strays
+_LARGE, _ON_LARGE = 0.15, 0.15  # a side bet for a large sense: its share of the uses, and its stake
+_LEARNING = 0.4  # stakes grow as this power of what the earlier folds have shown
 
 
 @kernel(scoring, fastmath=True)
-def teachers(scores: np.ndarray, start: np.ndarray, surprise: np.ndarray) -> np.ndarray:
-    """The weights of the uses that define the sense: above 0 on its side, and below on the other.
+def _refined(
+    scores: np.ndarray,
+    centred: np.ndarray,
+    near: Neighbours,
+    atypical: np.ndarray,
+    start: np.ndarray,
+    surprise: np.ndarray,
+    firsts: np.ndarray,
+) -> np.ndarray:
+    """Each use's likeness to those that score high on the sense's side, and not on the other.
 
     `start` weighs the uses where the search began. `surprise` has the sign of each use's side, and
     is 0 where that is not yet known.
     """
-    bins, weights = binned(scores), np.empty(len(scores), float32)
-    leading = rank_weights(bins, min(_TEACHING * np.sqrt(len(scores)), len(scores) / 3))
-    for use in range(len(weights)):
-        weights[use] = (leading[bins[use]] + float32(_WANDERING) * start[use]) * surprise[use]
-    return weights
+    count = len(scores)
+    bins, taught = binned(scores), np.empty(count, float32)
+    leading = rank_weights(bins, min(_TEACHING * np.sqrt(count), count / 3))
+    for use in range(count):
+        taught[use] = (leading[bins[use]] + float32(_WANDERING) * start[use]) * surprise[use]
+    scores, beside = products_apart(centred, taught, firsts), likeness_of_neighbours(near, taught)
+    standardise(scores)
+    for use in range(count):
+        scores[use] += float32(BY_NEIGHBOURS) * beside[use]
+    standardise(scores)
+    for use in range(count):
+        scores[use] += float32(_ATYPICALITY) * atypical[use]
+    return scores
 
 
 @kernel(scoring, saddlepoint, fastmath=True)
@@ -65,30 +80,27 @@ def bet(
     `own` is 1 on the sense's side, and `expected` each use's chance of that in any word's place.
     """
     count, witnesses = len(own), len(firsts) - 1
-    stakes, own_stakes, sides, masses = np.zeros((4, witnesses))
-    scores, known = atypical.copy(), np.zeros(count, float32)
-    tilt = expected - expected.sum() / count
+    stakes, own_stakes = np.zeros(witnesses), np.zeros(witnesses)
+    sides, masses = np.zeros(witnesses), np.zeros(witnesses)
+    scores, known, tilt = atypical, np.zeros(count, float32), np.empty(count, float32)
+    usual, tilts = expected.sum() / count, float32(1e-9)
+    for use in range(count):
+        tilt[use] = expected[use] - usual
+        tilts += tilt[use] * tilt[use]
     for turn in range(FOLDS):
         if turn:
-            taught = teachers(scores, start, known)
-            scores, beside = (
-                likeness(centred, taught, firsts)[0],
-                likeness_of_neighbours(near, taught),
-            )
-            for use in range(count):
-                scores[use] += float32(_BY_NEIGHBOURS) * beside[use]
-            standardise(scores)
-            for use in range(count):
-                scores[use] += float32(_ATYPICALITY) * atypical[use]
+            scores = _refined(scores, centred, near, atypical, start, known, firsts)
         # The root is a twentieth of 400 uses, and a sixtieth of 4,000: more text looks for a
         # smaller sense.
         bins = binned(scores)
-        bets = rank_weights(bins, np.sqrt(count))
+        bets, large = rank_weights(bins, np.sqrt(count)), rank_weights(bins, _LARGE * count)
+        for number in range(BINS):
+            bets[number] += _ON_LARGE * large[number]
         even = slope = float32(0)
         for use in range(count):
             even, slope = even + bets[bins[use]], slope + bets[bins[use]] * tilt[use]
-        even, slope = even / count, slope / (tilt @ tilt + 1e-9)
-        worth = ((turn + 1) / FOLDS) ** 0.4  # Later folds know more.
+        even, slope = even / count, slope / tilts
+        worth = ((turn + 1) / FOLDS) ** _LEARNING
         for witness in range(turn, witnesses, FOLDS):
             for use in range(firsts[witness], firsts[witness + 1]):
                 stake = worth * weights[use] * (bets[bins[use]] - even)
@@ -96,8 +108,7 @@ def bet(
                 own_stakes[witness] += stake - worth * weights[use] * slope * tilt[use]
                 sides[witness], masses[witness] = own[use], masses[witness] + weights[use]
                 known[use] = (own[use] - expected[use]) * weights[use]
-    return (
-        saddlepoint.evidence(stakes, sides, masses),
-        saddlepoint.evidence(own_stakes, sides, masses),
-        scores,
-    )
+    evidence = saddlepoint.evidence(stakes, sides, masses)
+    if evidence > 0:  # Otherwise there is no sense to describe well.
+        scores = _refined(scores, centred, near, atypical, start, known, firsts)
+    return evidence, saddlepoint.evidence(own_stakes, sides, masses), scores

@@ -26,8 +26,8 @@ def _binomial_score(hits: float, trials: float, chance: float) -> float:
 @kernel(scoring, fastmath=True)
 def best_collocation(
     around: np.ndarray, near: Neighbours, own: np.ndarray, firsts: np.ndarray, growth: np.ndarray
-) -> tuple[float, float, int, np.ndarray]:
-    """Its two normal scores, as `bet` gives them; the number tried; and 1 for each of its uses.
+) -> tuple[float, float, int, int, int]:
+    """Its two normal scores, as `bet` gives them; the number tried; its gap; and its first use.
 
     Each witness that has it counts once. `growth` is the log of how much commoner each token id is
     on the sense's side, so the second score is for more than the neighbour's own rise.
@@ -57,7 +57,4 @@ def best_collocation(
                         (_binomial_score(hits[kind], trials[kind], chance), score),
                         (gap, kind),
                     )
-    members = np.zeros(count, np.float32)
-    for use in range(count):
-        members[use] = near.kinds[found[0], use] == found[1]
-    return best[0], best[1], tried, members
+    return best[0], best[1], tried, found[0], found[1]

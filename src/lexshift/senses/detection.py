@@ -1,5 +1,6 @@
 """Both tests for a sense that one side of a comparison has, and the other all but lacks."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -8,26 +9,28 @@ from scipy.special import log_ndtr, ndtri_exp
 
 from lexshift.jit import kernel
 from lexshift.senses.background import Background
-from lexshift.senses.betting import bet, teachers
+from lexshift.senses.betting import bet
 from lexshift.senses.collocations import best_collocation
-from lexshift.senses.extent import extent, mean_and_square
+from lexshift.senses.extent import Extent, extent, mean_and_square, novelty
+from lexshift.senses.rules import Rule, neighbour_keys
 from lexshift.senses.scoring import (
+    BY_NEIGHBOURS,
+    NEXT,
     Neighbours,
     binned,
-    likeness,
     neighbours,
+    products_apart,
     rank_weights,
     standardise,
 )
 from lexshift.senses.thresholds import WORTH_DESCRIBING
+from lexshift.usages.sampling import DOCUMENT_CORRELATION
 
-_CORRELATION = 0.1  # between two uses of one witness, so none weighs more than ten uses
 _BY_VECTOR = 0.4  # the weight of a use's vector in its atypicality, beside 1 for its neighbours
 _ATYPICAL = 0.3  # the share of the uses, least like the word, where the search starts
-_AWAY = 0.8  # in the rule for a sense, the weight of unlikeness to the other side's mean use
-_AWAY_IF_NAMED = 0.3  # and where a collocation shows which uses are meant
-_STEPS = 2  # of refining the sense on all the uses; more change little
 _BY_COLLOCATION = 0.1  # that test's part of the false discoveries; what it finds is seldom marginal
+_LARGE = 0.4  # a sense with this share is no longer atypical, so its edge is sought without that
+_IN_A_RULE, _SEEN = 24, 5  # neighbours, and the uses of each; rarer ones only recall the sample
 
 
 class Detected(NamedTuple):
@@ -39,9 +42,17 @@ class Detected(NamedTuple):
     other_share: float  # of the other side's
     excess: float  # its share, beyond a multiple of the other
     distance: float  # from the other side's uses, on the scale of a word's `distance`
-    uses: float  # on its side, counting those of one witness as fewer
-    separation: float  # how far an unrelated word's uses would lie, in deviations of these
-    direction: np.ndarray  # [axis]; its uses have the highest products with this
+    members: np.ndarray  # for each use, from 0 to 1
+    neighbour: int | None  # if it is a collocation, the other word as `neighbour_keys` gives it
+
+
+class Side(NamedTuple):
+    """What the uses of one side show, beside those of the other."""
+
+    uses: float  # counting those of one witness as fewer
+    novelty: float  # the share of them that is unlike the other side's, beyond that side's own
+    separation: float  # how far an unrelated word's uses would lie, in deviations of the other's
+    candidates: list[Detected]
 
 
 def corrected(evidence: float, tests: float) -> float:
@@ -51,79 +62,96 @@ def corrected(evidence: float, tests: float) -> float:
     return float(-ndtri_exp(min(log_ndtr(-evidence) + np.log(tests), np.log(0.5))))
 
 
-class _Side(NamedTuple):
-    """What describing a sense of one side takes. Each array but the last has an item for a use."""
+class Contrast:
+    """A word's uses on the two sides of a cut, in order of side and then of `witnesses`.
 
-    ours: np.ndarray  # its weight, if it is on the sense's side
-    others: np.ndarray  # and if it is on the other
-    away: np.ndarray  # its standardised unlikeness to the other side's mean use,
-    scale: float32  # which is this multiple of its product with the opposite of `usual`
-    square: float  # the squared length of that mean, without noise
-    usual: np.ndarray  # [axis]
-
-
-def detect(
-    vectors: np.ndarray,
-    around: np.ndarray,
-    side: np.ndarray,
-    witnesses: np.ndarray,
-    lean: np.ndarray,
-    background: Background,
-) -> list[list[Detected]]:
-    """The candidates for a sense that the later side lost, and those for one that it gained.
-
-    `vectors` is [use, axis], each of length 1, and `around` has the uses' `windows`. `side` is true
-    for the later uses, and `lean` is their log odds of that for any word. The uses are in order of
-    side and then of `witnesses`.
+    `vectors` is [use, axis], each of length 1, and `around` has the uses' `windows`. `later` marks
+    the later side, and `lean` is each use's log odds of that in any word's place.
     """
-    fresh = np.ones(len(side) + 1, bool)
-    fresh[1:-1] = (witnesses[1:] != witnesses[:-1]) | (side[1:] != side[:-1])
-    firsts = np.flatnonzero(fresh)
-    sizes, later = np.diff(firsts), side.astype(float32)
-    weights = np.repeat((1 / (1 + _CORRELATION * (sizes - 1))).astype(float32), sizes)
-    mean = np.full(len(side), 1 / len(side), float32) @ vectors
-    centred, near = vectors - mean, Neighbours(*neighbours(around, firsts, background.rates))
-    atypical = centred @ -mean
-    standardise(atypical)
-    atypical = float32(_BY_VECTOR) * atypical + near.strange
-    standardise(atypical)
-    bins = binned(atypical)
-    start, chances = (
-        rank_weights(bins, _ATYPICAL * len(side))[bins],
-        _expected(later, weights, lean),
-    )
 
-    def scored(taught: np.ndarray, its: _Side, away: float) -> tuple[np.ndarray, np.ndarray]:
-        scores, towards = likeness(centred, taught, firsts)
-        return scores + float32(away) * its.away, towards - float32(away * its.scale) * its.usual
+    def __init__(
+        self,
+        vectors: np.ndarray,
+        around: np.ndarray,
+        later: np.ndarray,
+        witnesses: np.ndarray,
+        lean: np.ndarray,
+        background: Background,
+    ) -> None:
+        count = len(later)
+        fresh = np.ones(count + 1, bool)
+        fresh[1:-1] = (witnesses[1:] != witnesses[:-1]) | (later[1:] != later[:-1])
+        self._firsts = np.flatnonzero(fresh)
+        sizes = np.diff(self._firsts)
+        self._weights = np.repeat(1 / float32(1 + DOCUMENT_CORRELATION * (sizes - 1)), sizes)
+        self._mean = np.full(count, 1 / count, float32) @ vectors
+        self._centred, self._around = vectors - self._mean, around
+        self._near = Neighbours(*neighbours(around, self._firsts, background.rates))
+        self._later, self._growth = later.astype(float32), background.growth
+        self._chances = _expected(self._later, self._weights, lean)
+        self._typical = vectors @ self._mean
+        by_vector = -self._typical
+        standardise(by_vector)
+        self._atypical = float32(_BY_VECTOR) * by_vector + self._near.strange
+        standardise(self._atypical)
+        bins = binned(self._atypical)
+        self._start = rank_weights(bins, _ATYPICAL * count)[bins]
 
-    def described(scores: np.ndarray, direction: np.ndarray, its: _Side) -> tuple:
-        members, *shares = extent(scores, its.ours, its.others)
-        sense, square = mean_and_square(centred, mean, members * weights, firsts)
-        distance = 1 - 2 * float(sense @ its.usual) / (abs(square) + abs(its.square) + 1e-9)
-        return *shares, distance, float(its.ours.sum()), its.square * its.scale, direction
+    def side(self, later: bool) -> Side:
+        """Its candidates are for a sense that was gained if it is `later`, and otherwise lost."""
+        centred, near, weights, firsts = self._centred, self._near, self._weights, self._firsts
+        own, expected = (each if later else 1 - each for each in (self._later, self._chances))
+        ours, others = own * weights, (1 - own) * weights
+        usual, square = mean_and_square(centred, self._mean, others, firsts)
 
-    found = []
-    sides = zip((1 - later, later), (1 - chances, chances), background.growth, strict=True)
-    for own, expected, growth in sides:
-        surprise, others = (own - expected) * weights, (1 - own) * weights
-        usual, square = mean_and_square(centred, mean, others, firsts)
-        away = centred @ -usual
-        its = _Side(own * weights, others, away, standardise(away), square, usual)
-        evidence, own_evidence, scores = bet(
-            centred, near, atypical, start, own, weights, expected, firsts
-        )
-        for _ in range(_STEPS):  # The test is over, so the sense is described from all the uses.
-            scores, direction = scored(teachers(scores, start, surprise), its, _AWAY)
-        evidence = corrected(evidence, 1 / (1 - _BY_COLLOCATION))
-        found.append([Detected(evidence, own_evidence, *described(scores, direction, its))])
-        evidence, own_evidence, tried, members = best_collocation(around, near, own, firsts, growth)
-        if tried and (evidence := corrected(evidence, tried / _BY_COLLOCATION)) > WORTH_DESCRIBING:
-            rule = scored(members * its.ours, its, _AWAY_IF_NAMED)
-            found[-1].append(
-                Detected(evidence, corrected(own_evidence, tried), *described(*rule, its))
+        def described(
+            evidence: float, own_evidence: float, found: Extent, neighbour: int | None = None
+        ) -> Detected:
+            members, share, other_share, excess = found
+            sense, its_square = mean_and_square(centred, self._mean, members * weights, firsts)
+            distance = 1 - 2 * float(sense @ usual) / (abs(its_square) + abs(square) + 1e-9)
+            return Detected(
+                evidence, own_evidence, share, other_share, excess, distance, members, neighbour
             )
-    return found
+
+        evidence, own_evidence, scores = bet(
+            centred, near, self._atypical, self._start, own, weights, expected, firsts
+        )
+        evidence = corrected(evidence, 1 / (1 - _BY_COLLOCATION))
+        group = Extent(*extent(scores, ours, others))
+        if group.share > _LARGE and evidence > WORTH_DESCRIBING:
+            scores = products_apart(centred, group.members * ours, firsts)
+            group = max(group, Extent(*extent(scores, ours, others)), key=attrgetter("excess"))
+        found = [described(evidence, own_evidence, group)]
+
+        evidence, own_evidence, tried, gap, use = best_collocation(
+            self._around, near, own, firsts, self._growth[int(later)]
+        )
+        if tried and (evidence := corrected(evidence, tried / _BY_COLLOCATION)) > WORTH_DESCRIBING:
+            group = Extent(*extent((near.kinds[gap] == use).astype(float32), ours, others))
+            neighbour = int(neighbour_keys(self._around[use : use + 1])[gap, 0])
+            own_evidence = corrected(own_evidence, tried)
+            found.append(described(evidence, own_evidence, group, neighbour))
+        unlike = novelty(centred, self._typical, ours, others, firsts)
+        return Side(float(ours.sum()), *unlike, found)
+
+    def rule(self, sense: Detected, later: bool) -> Rule:
+        """Only that of a collocation has a threshold yet."""
+        if sense.neighbour is not None:
+            return Rule(0 * self._mean, np.array([sense.neighbour]), np.ones(1, float32), 1)
+        near, own = self._near, self._later if later else 1 - self._later
+        taught = sense.members * own * self._weights
+        taught -= self._weights * (taught.sum() / self._weights.sum())
+        direction = taught @ self._centred
+        direction *= standardise(self._centred @ direction)
+        kinds = near.kinds[:NEXT] + np.arange(NEXT)[:, None] * len(own)
+        counts, totals = (np.bincount(kinds.ravel(), w) for w in (None, np.tile(taught, NEXT)))
+        weights = totals * near.scales.ravel()[: len(totals)] * (counts >= _SEEN)
+        weights *= BY_NEIGHBOURS / (weights[kinds].sum(axis=0).std() + 1e-9)
+        kept = np.flatnonzero(weights)
+        kept = kept[np.argsort(-(weights[kept] ** 2) * counts[kept], kind="stable")[:_IN_A_RULE]]
+        keys = neighbour_keys(self._around).ravel()[kept]
+        return Rule(direction, np.sort(keys), weights[kept[keys.argsort()]].astype(float32))
 
 
 @kernel(fastmath=True)

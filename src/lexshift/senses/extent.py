@@ -1,18 +1,28 @@
 """How large a sense is, and how far from the other side's uses, once the tests are over."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import float32
 
 from lexshift.jit import kernel
 from lexshift.senses import scoring
-from lexshift.senses.scoring import BINS, binned
+from lexshift.senses.scoring import BINS, binned, products_apart
 
 _FOLD = 2.5  # times likelier on its side, for a use to belong; this recovers planted shares best
+_UNUSUAL = 0.1  # the share of a side's own uses that are least like it; 3% is noisier, 30% is topic
+
+
+class Extent(NamedTuple):
+    members: np.ndarray  # for each use, from 0 to 1
+    share: float  # of the sense's side
+    other_share: float
+    excess: float
 
 
 @kernel(scoring, fastmath=True)
 def extent(scores: np.ndarray, ours: np.ndarray, others: np.ndarray) -> tuple:
-    """Each use's membership, the sense's share of its side and of the other, and its excess.
+    """The fields of `Extent`, for the sense whose uses score highest.
 
     `ours` and `others` weigh the uses of each side. The excess is the first share, less `_FOLD`
     times the second, and the sense ends where it is greatest. Many cuts come close to that, so they
@@ -62,3 +72,24 @@ def mean_and_square(
             squares, own_pairs = squares + square, own_pairs + mass * mass
     mass = weights.sum()
     return total / mass, (total @ total - squares) / (mass * mass - own_pairs + 1e-6)
+
+
+def novelty(
+    centred: np.ndarray,
+    typical: np.ndarray,
+    ours: np.ndarray,
+    others: np.ndarray,
+    firsts: np.ndarray,
+) -> tuple[float, float]:
+    """The `novelty` and `separation` of a side. `typical` is each use's product with their mean.
+
+    A new sense in a share s of the uses moves the distance between the means by about s², but puts
+    up to s more of them among the uses that are least like the other side's.
+    """
+    rest = others.sum() - np.repeat(np.add.reduceat(others, firsts[:-1]), np.diff(firsts))
+    alike = typical + products_apart(centred, others, firsts) / rest
+    bins, known = binned(-alike), others / others.sum()
+    usual, own = (np.append(0, np.bincount(bins, each).cumsum()) for each in (known, ours))
+    centre = float(known @ alike)
+    deviation = float(known @ (alike - centre) ** 2) ** 0.5
+    return np.interp(_UNUSUAL, usual, own) / own[-1] - _UNUSUAL, centre / (deviation + 1e-9)

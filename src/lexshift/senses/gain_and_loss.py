@@ -8,7 +8,8 @@ import polars as pl
 from scipy.special import expit, logit, xlogy
 
 from lexshift.senses.background import Background
-from lexshift.senses.detection import Detected, corrected, detect
+from lexshift.senses.detection import Contrast, Detected, Side, corrected
+from lexshift.senses.rules import RULE_SCHEMA
 from lexshift.senses.shares import sense_shares
 from lexshift.senses.thresholds import OWN_EVIDENCE, WORTH_DESCRIBING
 from lexshift.stats.sides import later_side
@@ -25,13 +26,12 @@ _MISASSIGNED = 0.55
 # A row for each sense. Those from `cut` on are empty for one that is not worth describing.
 SCHEMA: dict[str, Any] = {
     "trend": pl.String,  # lost or gained
-    **dict.fromkeys(Detected._fields[:-1], pl.Float64),
+    **dict.fromkeys(Side._fields[:-1] + Detected._fields[:-2], pl.Float64),
     "strength": pl.Float64,
     "cut": pl.Int64,  # the first period after it came or went, or the group that stands apart
     **dict.fromkeys(("share_old", "share_new", "low", "high"), pl.Float64),
     "phrase": pl.String,
-    "direction": pl.List(pl.Float32),  # a use belongs if its product with this
-    "threshold": pl.Float64,  # reaches this
+    **RULE_SCHEMA,
 }
 
 
@@ -51,46 +51,46 @@ def lost_and_gained(
     `cuts` has each one to try, with its background and every use's lean in that. `label` names
     the marked uses.
     """
-    tried = []
+    tried = {}
     for cut, (background, lean) in cuts.items():
-        later = later_side(rows["period"], cut)
-        order = np.flatnonzero(counted)
+        later, order = later_side(rows["period"], cut), np.flatnonzero(counted)
         order = order[np.argsort((later[order] << 40) + rows["group"][order], kind="stable")]
         side, witnesses = later[order], rows["group"][order]
         if all(_enough(witnesses[own]) for own in (side, ~side)):
-            tried.append(
-                (
-                    cut,
-                    later,
-                    detect(vectors[order], around[order], side, witnesses, lean[order], background),
-                )
-            )
+            uses = vectors[order], around[order], side, witnesses, lean[order]
+            tried[cut] = later, Contrast(*uses, background)
     found = []
-    for gained, trend in enumerate(("lost", "gained") if tried else ()):
-        candidates = []
-        for cut, later, senses in tried:
-            own = counted & (later == gained)
+    for gained, trend in ((False, "lost"), (True, "gained")) if tried else ():
+        sides, candidates = {cut: each.side(gained) for cut, (_, each) in tried.items()}, []
+        for cut, its in sides.items():
+            own = counted & (tried[cut][0] == gained)
             least = max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(own))
-            for sense in senses[gained]:
+            for sense in its.candidates:
                 sense = sense._replace(evidence=corrected(sense.evidence, len(tried)))
                 worthy = sense.excess >= least and sense.evidence > WORTH_DESCRIBING
                 merit = worthy, worthy and sense.own_evidence > OWN_EVIDENCE, strength(sense)
                 candidates.append((merit, sense, cut, own))
         (worthy, _, its_strength), best, cut, own = max(candidates, key=lambda each: each[0])
-        row: dict[str, Any] = best._asdict() | {"trend": trend, "direction": None}
-        row["strength"] = its_strength
+        row = sides[cut]._asdict() | best._asdict() | {"trend": trend, "strength": its_strength}
+        row["novelty"] = max(its.novelty for its in sides.values())
+        del row["candidates"], row["members"], row["neighbour"]
         if worthy:
-            scores = vectors @ best.direction
-            # Midway between two uses, so that rounding moves neither.
-            ranked = np.sort(scores[own])[::-1]
-            last = min(round(best.share * len(ranked)), len(ranked) - 1)
-            threshold = ranked[last - 1 : last + 1].mean()
-            members = scores >= threshold
-            row |= _shares(members, rows, totals, bool(gained), cut)
-            row |= {"direction": best.direction.tolist(), "threshold": threshold}
+            rule = tried[cut][1].rule(best, gained)
+            scores = rule.scores(vectors, around)
+            if best.neighbour is None:
+                rule = rule._replace(threshold=_threshold(scores[own], best.share))
+            members = scores >= rule.threshold
+            row |= rule.row() | _shares(members, rows, totals, gained, cut)
             row["phrase"] = label(members)
         found.append(row)
     return found
+
+
+def _threshold(scores: np.ndarray, share: float) -> float:
+    """What this share of the scores reach. It is midway between two, so rounding moves neither."""
+    ranked = np.sort(scores)[::-1]
+    last = min(max(round(share * len(ranked)), 1), len(ranked) - 1)
+    return float(ranked[last - 1 : last + 1].mean())
 
 
 def strength(sense: Detected) -> float:

@@ -10,7 +10,9 @@ from lexshift.senses.clustering import cluster
 from lexshift.senses.expressions import fixed_expressions
 from lexshift.senses.labels import label_words
 from lexshift.senses.phrases import phrase_keys, phrase_words, telling_phrase
+from lexshift.senses.rules import Rule
 from lexshift.stats.geometry import unit
+from lexshift.usages.sense_vectors import windows
 
 _LABELS = 5  # of a sense; more are seldom telling
 
@@ -30,8 +32,7 @@ class Inventory:
     No rule knows a use's period, so the same context has the same sense in any of them.
     """
 
-    directions: np.ndarray  # [tested sense, axis]: a use belongs if its product
-    thresholds: np.ndarray  # reaches this
+    tested: Sequence[Rule]
     expressions: Sequence[tuple[int, int]] = ()  # as `fixed_expressions` gives them
     weights: np.ndarray | None = None  # [group, axis] and
     offsets: np.ndarray | None = None  # [group], as `cluster` gives them
@@ -41,8 +42,9 @@ class Inventory:
     def assign(self, tokens: np.ndarray, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
         """For each of the `USE` records, with its vector, its place in `senses`."""
         keys = phrase_keys(tokens, rows) if self.expressions else np.zeros(0)
+        around = windows(tokens, rows) if self.tested else np.zeros(0)
         fits = [
-            *(self.directions @ vectors.T >= self.thresholds[:, None]),
+            *(rule.scores(vectors, around) >= rule.threshold for rule in self.tested),
             *(keys[span] == value for span, value in self.expressions),
         ]
         rules = np.full(len(rows), len(fits))
@@ -69,10 +71,7 @@ def induce(
     `later` marks the uses of the later side, and `changed` says whether the run found a change.
     `rates` is each token id's share of the text, or 0 where it is no use as a label.
     """
-    directions = np.array([each["direction"] for each in tested], np.float32)
-    found = Inventory(
-        directions.reshape(-1, vectors.shape[1]), np.array([each["threshold"] for each in tested])
-    )
+    found = Inventory([Rule.of_row(each) for each in tested])
     rest = found.assign(tokens, rows, vectors) == len(tested)
     expressions = fixed_expressions(tokens, rows[rest], vectors[rest], len(rows), rates)
     found = replace(found, expressions=expressions)

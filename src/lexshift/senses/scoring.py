@@ -15,7 +15,8 @@ from lexshift.usages.sense_vectors import REACH
 BINS = 256  # of scores, in place of sorting them
 _GAPS = (-1, 1, -2, 2)  # from the word to the neighbours whose identity counts
 NEXT = 2  # of those, the ones next to it
-_FARTHER = 0.4  # the weight of the others
+BY_NEIGHBOURS = 0.7  # the weight of those in a use's likeness to a sense, beside 1 for vectors
+_FARTHER = 0.4  # the weight of the neighbours beyond those, which say less
 # A neighbour is expected so many times, plus this share of what its frequency gives, before any is
 # seen. Planted senses are found alike over a tenfold range of both.
 _PRIOR, _PRIOR_SHARE = 0.5, 0.3
@@ -118,13 +119,8 @@ def weighted_sum(vectors: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 @kernel(fastmath=True)
-def likeness(
-    vectors: np.ndarray, weights: np.ndarray, firsts: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each use's standardised product with the weighted sum of other witnesses' uses.
-
-    The whole sum, on the same scale, is the direction that scores any other use.
-    """
+def products_apart(vectors: np.ndarray, weights: np.ndarray, firsts: np.ndarray) -> np.ndarray:
+    """Each use's product with the weighted sum of other witnesses' uses."""
     total, rest = weighted_sum(vectors, weights), np.empty(vectors.shape[1], float32)
     products = vectors @ total
     for witness in range(len(firsts) - 1):
@@ -140,12 +136,12 @@ def likeness(
             for k in range(len(rest)):
                 product += rest[k] * vector[k]
             products[use] -= product
-    return products, total * standardise(products)
+    return products
 
 
 @kernel(fastmath=True)
 def likeness_of_neighbours(near: Neighbours, weights: np.ndarray) -> np.ndarray:
-    """The same, where uses are alike only if they have the very same word next to them."""
+    """The same, standardised, where only the very same word next to two uses makes them alike."""
     scores = np.zeros(len(weights), float32)
     for gap in range(NEXT):
         kinds, cells = near.kinds[gap], near.cells[gap]

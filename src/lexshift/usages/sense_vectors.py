@@ -41,19 +41,26 @@ class SenseSpace:
         # Row 0 is for a word without a vector, and the last slot is that of `NO_WORD`.
         self._slots = np.zeros(len(model.contexts) + 1, np.int32)
         self._slots[known] = np.arange(1, len(known) + 1)
-        self._contexts = np.vstack([np.zeros_like(model.contexts[:1]), model.contexts[known]])
-        self._squares = np.einsum("wk,wk->w", self._contexts, self._contexts)
-        self._tables = self._contexts @ np.array(np.split(model.projection[:, -_AXES:], VIEWS))
+        contexts = np.vstack([np.zeros_like(model.contexts[:1]), model.contexts[known]])
+        self._squares = np.einsum("wk,wk->w", contexts, contexts)
+        projections = np.array(np.split(model.projection[:, -_AXES:], VIEWS))
+        self._views, self._wide = _in_bytes(contexts @ projections), _in_bytes(contexts[None])
         self._centre = model.centres.mean(axis=0)[-_AXES:]
 
     def vectors(self, around: np.ndarray) -> np.ndarray:
         """[use, axis], each of length 1, from `windows`."""
-        return _summed(around, self._slots, self._squares, self._tables, self._centre)
+        return _summed(around, self._slots, self._squares, *self._views, self._centre)
 
     def topics(self, around: np.ndarray) -> np.ndarray:
         """The wide view alone, without the metric, which plays topic down."""
-        table, centre = self._contexts[None], np.zeros(self._contexts.shape[1], float32)
-        return _summed(around, self._slots, self._squares, table, centre)
+        centre = np.zeros(self._wide[0].shape[2], float32)
+        return _summed(around, self._slots, self._squares, *self._wide, centre)
+
+
+def _in_bytes(tables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row in 8 bits, and its step. Fetching rows from memory takes most of the time."""
+    steps = np.abs(tables).max(axis=2) / 127
+    return np.rint(tables / (steps[..., None] + 1e-30)).astype(np.int8), steps
 
 
 @kernel(fastmath=True)
@@ -62,6 +69,7 @@ def _summed(
     slots: np.ndarray,
     squares: np.ndarray,
     tables: np.ndarray,
+    steps: np.ndarray,
     centre: np.ndarray,
 ) -> np.ndarray:
     """`tables` is [view, slot, axis], for the wide view alone or for all. It comes last."""
@@ -80,7 +88,8 @@ def _summed(
             start, square = count, float32(1e-12)
             for i in range(first, end):
                 weight = float32(reach + 1 - abs(i - REACH))
-                places[count], weights[count] = view * tables.shape[1] + own[i], weight
+                places[count] = view * tables.shape[1] + own[i]
+                weights[count] = weight * steps[view, own[i]]
                 square += weight * weight * squares[own[i]]
                 count += own[i] > 0
             scale = float32(1) / np.sqrt(square)
@@ -90,18 +99,14 @@ def _summed(
         vector = vectors[use]
         for k in range(axes):
             vector[k] = -centre[k]
-        for i in range(
-            0, count, 4
-        ):  # Four words a pass, or storing the sum takes most of the time.
-            a, b, c, d = (
-                table[places[i]],
-                table[places[i + 1]],
-                table[places[i + 2]],
-                table[places[i + 3]],
-            )
+        # Four words a pass, or storing the sum takes most of the time.
+        for i in range(0, count, 4):
+            a, b = table[places[i]], table[places[i + 1]]
+            c, d = table[places[i + 2]], table[places[i + 3]]
             wa, wb, wc, wd = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
             for k in range(axes):
-                vector[k] += wa * a[k] + wb * b[k] + wc * c[k] + wd * d[k]
+                first_two = wa * float32(a[k]) + wb * float32(b[k])
+                vector[k] += first_two + wc * float32(c[k]) + wd * float32(d[k])
         square = float32(1e-12)
         for k in range(axes):
             square += vector[k] * vector[k]

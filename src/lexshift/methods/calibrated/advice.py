@@ -9,7 +9,7 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.methods.calibrated.sense_jobs import sense_quota
 from lexshift.methods.verdicts import Rules
 from lexshift.notes import Headline, some
-from lexshift.settings import Design, Judging, Options
+from lexshift.settings import Design, Options
 
 # A name, the text, that without repeats, and the part that was trained on.
 Period = tuple[str, Subcorpus, Subcorpus, Subcorpus]
@@ -24,12 +24,12 @@ def advise(
     wanted: np.ndarray,
 ) -> tuple[dict, list[str]]:
     """`table` has every measured word."""
-    judging, groups, bands = options[Judging], bool(options[Design].by), []
+    groups, bands = bool(options[Design].by), []
     for low in _BANDS:
         words = table.filter(pl.col("uses").is_between(low, 2 * low))
         if (share := words.select(pl.median("detectable_share")).item()) is not None:
             bands.append({"uses": low, "share": share})
-    notes = [Rules(judging.false_discoveries, judging.stable_below, groups=groups).note()]
+    notes = [Rules.of(options).note()]
     if bands:
         sense = "sense of one group" if groups else "new sense"
         sizes = ", ".join(

@@ -6,7 +6,6 @@ from scipy.special import ndtr, ndtri
 
 from lexshift.methods.sense_evidence import weigh_senses
 from lexshift.methods.verdicts import BEYOND_DRIFT, Rules, share_of_uses
-from lexshift.settings import Judging
 from lexshift.stats.frequency_norms import standing, usual
 from lexshift.stats.multiple_testing import q_values
 
@@ -24,7 +23,7 @@ def judge(
     senses: pl.DataFrame,
     counts: np.ndarray,
     family: np.ndarray,
-    judging: Judging,
+    rules: Rules,
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The words' table, and the senses that they gained or lost beyond chance.
 
@@ -33,7 +32,6 @@ def judge(
     """
     frequency = peer_frequency(counts)
     everyone = np.ones(len(ids), bool)
-    rules = Rules(judging.false_discoveries, judging.stable_below)
 
     def z(values: np.ndarray) -> np.ndarray:
         return np.nan_to_num(standing(values, frequency, everyone))
@@ -48,12 +46,13 @@ def judge(
     p, q = table["p_value"].to_numpy(), table["q_value"].to_numpy()
     evidence = np.nan_to_num(found["evidence"])
     # Weak evidence caps the score. Strong evidence only reflects the number of documents.
-    score = drift - np.interp(evidence, _DOUBTFUL, (1, 0)) * np.maximum(drift - evidence, 0)
+    score = drift + by_sense.words["novelty_z"].fill_null(0).to_numpy().clip(0)
+    score -= np.interp(evidence, _DOUBTFUL, (1, 0)) * np.maximum(score - evidence, 0)
 
     # The distance that a word would need in order to pass both tests.
     centre, deviation = usual(found["distance"], frequency, everyone)
-    passing = max(p[family & (q < judging.false_discoveries)], default=0)
-    significant = -ndtri(max(passing, judging.false_discoveries / len(ids)))
+    passing = max(p[family & (q < rules.false_discoveries)], default=0)
+    significant = -ndtri(max(passing, rules.false_discoveries / len(ids)))
     needed = np.maximum(centre + BEYOND_DRIFT * deviation, 2 * significant * found["noise"])
     detectable = share_of_uses(np.maximum(needed, rules.smallest_distance))
     detectable = np.where(
@@ -90,7 +89,7 @@ def tested(found: dict[str, np.ndarray], family: np.ndarray) -> pl.DataFrame:
 def sense_score(senses: pl.DataFrame) -> np.ndarray:
     """What a sense that stands out adds to its word's score."""
     z, evidence = (senses[name].fill_null(0).to_numpy() for name in ("sense_z", "sense_evidence"))
-    return np.log1p(np.maximum(z, 0)) * np.interp(evidence, _SENSE_DOUBTFUL, (0, 1))
+    return np.log1p(np.maximum(z - 1, 0)) * np.interp(evidence, _SENSE_DOUBTFUL, (0, 1))
 
 
 def with_verdicts(table: pl.DataFrame, senses: pl.DataFrame, rules: Rules) -> pl.DataFrame:

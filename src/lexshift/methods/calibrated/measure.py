@@ -16,7 +16,7 @@ from lexshift.methods.study import Study
 from lexshift.stats.geometry import cosine_distance
 from lexshift.stats.two_sample import STATISTICS
 
-_TEACHERS = 2000  # words that the metric is learnt from
+_FITTED = 2000  # words that the metric is fitted on; more hardly change it
 
 
 def model_distances(
@@ -44,8 +44,8 @@ def model_distances(
 
 
 def learn(runner: Runner, periods: Sequence[Subcorpus], pooled: Path, words: np.ndarray) -> Path:
-    teachers = words[:: len(words) // _TEACHERS + 1]
-    (metric,) = runner.run("Learning contexts", [Learn(periods, teachers, pooled)])
+    sample = words[:: len(words) // _FITTED + 1]
+    (metric,) = runner.run("Learning contexts", [Learn(periods, sample, pooled)])
     return metric
 
 

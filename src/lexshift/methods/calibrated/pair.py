@@ -10,6 +10,7 @@ from lexshift.methods.calibrated.measure import learn, model_distances, use_stat
 from lexshift.methods.calibrated.plan import plan_training
 from lexshift.methods.calibrated.sense_jobs import find_senses
 from lexshift.methods.study import Findings, Study, check_dictionary
+from lexshift.methods.verdicts import Rules
 from lexshift.settings import Judging, Training
 
 
@@ -35,7 +36,7 @@ def calibrated(whole: Study) -> Findings:
     found = use_statistics(study, metric, ids)
     counts = np.array([period.counts[ids] for period in periods])
     senses = find_senses(study.runner, periods, metric, ids)
-    table, senses = judge(ids, distances, found, senses, counts, family, judging)
+    table, senses = judge(ids, distances, found, senses, counts, family, Rules.of(study.options))
     named = zip(study.names, (whole.old, whole.new), periods, plan.periods, strict=True)
     details, notes = advise(study.options, list(named), table.with_columns(uses=uses[ids]), wanted)
     table = table.filter(wanted).drop("sense_cut")

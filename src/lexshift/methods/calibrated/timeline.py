@@ -62,7 +62,7 @@ def thin_periods(texts: Sequence[Subcorpus]) -> list[bool]:
 def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
     """The findings, and a row for each word and period with the word's distance from its start."""
     periods, options, runner = study.periods, study.options, study.runner
-    judging, fewest = options[Judging], min(FEWEST_USES, options[Judging].min_uses)
+    fewest = min(FEWEST_USES, options[Judging].min_uses)
     texts = [text.without_repeats() for text in periods.texts]
     plan, everything = plan_training(texts, options), Subcorpus.joined(texts)
     listed = reportable(everything, options, periods=2)
@@ -107,7 +107,7 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
     sides, found = weights.sum(axis=1), dict(zip(STATISTICS, statistics[scored].T, strict=True))
     family = listed[ids]
     senses = find_senses(runner, texts, metric, ids, witnesses, study.ordered)
-    table, senses = judge(ids, distances, found, senses, sides, family, judging)
+    table, senses = judge(ids, distances, found, senses, sides, family, Rules.of(options))
     table = _dated(table.with_columns(cut=turn.cut), study)
     wanted = family if study.targets is None else np.isin(ids, study.targets)
     each = zip(periods.names, periods.texts, texts, plan.periods, strict=True)
@@ -120,9 +120,8 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
 
 def _dated(table: pl.DataFrame, study: TimelineStudy) -> pl.DataFrame:
     """Name the period of each sense. A word whose finding is its sense turns with that sense."""
-    names, judging = study.periods.names, study.options[Judging]
-    rules = Rules(judging.false_discoveries, judging.stable_below)
-    only_sense = rules.has_sense() & (pl.col("p_value") >= judging.false_discoveries)
+    names, rules = study.periods.names, Rules.of(study.options)
+    only_sense = rules.has_sense() & (pl.col("p_value") >= rules.false_discoveries)
     by_sense = only_sense | rules.changed_in_sense() & ~rules.moved()
     table = table.with_columns(cut=pl.when(by_sense).then("sense_cut").otherwise("cut"))
     title = "sense_change_point" if study.ordered else "sense_apart"
