@@ -7,6 +7,7 @@ from lexshift.methods.verdicts import stands_out
 from lexshift.schema import Record
 
 _LEADING, _LISTED = 100, 10
+_TARGETS = 200  # more than a study reads one by one; the rest get a sketch, at a tenth of the cost
 STRIKING = 5  # times as frequent
 
 
@@ -61,9 +62,9 @@ def _sense_lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
 
 
 def leading(table: pl.DataFrame) -> pl.DataFrame:
-    """The words that the report explains: every target, or the top of each list."""
+    """The words that a run explains in full: the first targets, or the top of each list."""
     if "target" in table:
-        return table
+        return table.head(_TARGETS)
     tops = (rows.head(_LISTED).drop("when") for rows in lists(table).values())
     rows = pl.concat([table.drop_nulls("score").head(_LEADING), *tops])
     return rows.unique("word", keep="first", maintain_order=True)

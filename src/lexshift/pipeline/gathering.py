@@ -74,7 +74,9 @@ def finish(table: pl.DataFrame, record: Record, parts: Mapping[str, Any]) -> Res
             record["periods"][period]["years"] = [first, last]
     explained, parts = {}, {**parts, "table": table}
     if "verdict" in table:
-        explained = {found["word"]: found for found in Explainer(record, parts).of(leading(table))}
+        last_chance = record["settings"]["no_text"] and "target" in table
+        rows = table if last_chance else leading(table)
+        explained = {found["word"]: found for found in Explainer(record, parts).of(rows)}
     if record["settings"]["no_text"]:
         parts = {name: parts[name] for name in parts if name not in TEXT_PARTS}
         record["index"] = {"kept": "nowhere"}

@@ -36,11 +36,14 @@ def write_report(
     index: Index | None,
     path: Path,
 ) -> None:
-    """`explained` words get their full page, other changed words a sketch, the rest a summary."""
+    """`explained` words get a full page, other targets and changed words a sketch, and the rest
+    a summary.
+    """
     from lexshift.explain.sketches import sketches  # Numba is slow to import.
     from lexshift.report.lexicon import lexicon
 
-    rest = table.filter(pl.col("verdict") == "changed", ~pl.col("word").is_in(list(explained)))
+    rest = table if "target" in table else table.filter(verdict="changed")
+    rest = rest.filter(~pl.col("word").is_in(list(explained)))
     pages = [*explained.values(), *sketches(rest, record, parts, index)]
     paged = {found["word"] for found in pages}
     judged = paged | set(table["word"])
