@@ -133,7 +133,7 @@ def _sentence(row: dict[str, Any], columns: list[str]) -> str:
     word, term = quoted(row["word"]), row["term"]
     others = " and ".join(name for name in columns if name != term)
     held = f", with {others} held fixed" * bool(others)
-    whole = f"{row['effect']:.4f}, 95%: {row['low']:.4f} to {row['high']:.4f}"
+    whole = f"{row['effect']:z.4f}, 95%: {row['low']:z.4f} to {row['high']:z.4f}"
     whole = f"effect {whole}, {chance(row['p_value'])}".replace("-0", "−0")
     if row["p_value"] >= SIGNIFICANT:
         return f"The use of {word} does not clearly depend on {term}{held} ({whole})."
@@ -142,7 +142,7 @@ def _sentence(row: dict[str, Any], columns: list[str]) -> str:
             f"The use of {word} depends on {term}{held} ({whole}). Too few like words could be "
             "tested for an own effect."
         )
-    own = f"own effect {row['own_effect']:.4f}, {chance(row['own_p_value'])}".replace("-0", "−0")
+    own = f"own effect {row['own_effect']:z.4f}, {chance(row['own_p_value'])}".replace("-0", "−0")
     if row["own_p_value"] < SIGNIFICANT:
         return f"{word} depends on {term} more than like words do{held} ({own}). In all: {whole}."
     return (
