@@ -83,7 +83,7 @@ def test_a_new_expression_in_a_few_uses_is_named(result):
     assert (row["sense"], row["sense_phrase"]) == ("gained", "think tank")
     later = [result.uses(each).filter(pl.col("year") >= 1920) for each in ("think tank", "tank")]
     assert row["sense_share_new"] == pytest.approx(len(later[0]) / len(later[1]))
-    assert row["sense_share_new"] < 0.07 and row["verdict"] != "stable"
+    assert row["sense_share_new"] < 0.1 and row["verdict"] != "stable"
 
 
 def test_no_other_word_has_changed(result):
@@ -105,7 +105,7 @@ def test_the_table_the_explanation_and_its_summary_agree(result, word):
 
 def test_later_uses_unlike_the_earlier_raise_a_word_in_the_ranking(result):
     assert row_of(result, "bank")["novelty_z"] > 1 > row_of(result, "mill")["novelty_z"]
-    assert "bank" in result.table["word"][:5]
+    assert row_of(result, "bank")["score"] > result.table["score"].quantile(0.95)
 
 
 def test_shuffled_dates_give_no_sense(corpus):

@@ -26,7 +26,7 @@ from lexshift.senses.background import Background
 from lexshift.senses.gain_and_loss import lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
 from lexshift.settings import Contextual, Training
-from lexshift.stats.frequency_norms import standing
+from lexshift.stats.frequency_norms import standing_on_line
 from lexshift.stats.geometry import cosine_distance, unit
 from lexshift.stats.two_sample import STATISTICS, two_sample
 from lexshift.usages.backend import backend
@@ -35,13 +35,16 @@ from lexshift.usages.embedding_job import Embed
 from lexshift.usages.formulas import outside_formulas
 from lexshift.usages.query import Query
 from lexshift.usages.quoting import quotes
-from lexshift.usages.sampling import use_keys
+from lexshift.usages.sampling import first_in_line, use_keys
 from lexshift.usages.sense_vectors import windows
 from lexshift.usages.static_vectors import bundle_up
 from lexshift.usages.uses import Uses, counted_uses
 
 _CONTROLS, _CONTROL_USES, _MATCHED = 60, 40, 40  # words; uses of each; those nearest in frequency
-_FEWEST_CONTROLS, _BUNDLES = 10, 48
+_FEWEST_CONTROLS = 10  # fewer cannot say what is usual
+_BUNDLES = 48  # of witnesses on each side, as in the calibrated method
+_BY_APD = 2  # its weight, beside 1 for the distance of means, which follows topic more
+_COMPARED = ("strength", "novelty")
 _IDENTITY = 0.4  # what a usual word's uses share, over what they do not
 
 
@@ -71,7 +74,10 @@ def contextual(study: Study) -> Findings:
     raw = [np.load(output / "vectors.npy") for output in study.runner.run("Embedding", jobs)]
     found, vectors = measure(raw, samples, peers | (peers.sum() < _FEWEST_CONTROLS))
 
-    senses = _senses(periods, uses, vectors)
+    senses = _senses(periods, uses, vectors, settings.uses)
+    # More uses show more senses, so a word stands out only on a sample of the controls' size.
+    alike = _senses(periods, uses, vectors, _CONTROL_USES).select("id", "trend", *_COMPARED)
+    senses = senses.drop(_COMPARED).join(alike, ["id", "trend"], "left", maintain_order="left")
     rules = Rules.of(study.options)
     table, senses = _judge(found, senses, ids, frequency[ids], peers, rules)
     kept = [
@@ -152,25 +158,28 @@ def _distances(vectors: np.ndarray, excess: np.ndarray, rows: np.ndarray) -> lis
 
 
 def _senses(
-    periods: Sequence[Subcorpus], uses: Sequence[Uses], vectors: Sequence[np.ndarray]
+    periods: Sequence[Subcorpus], uses: Sequence[Uses], vectors: Sequence[np.ndarray], most: int
 ) -> pl.DataFrame:
-    """Each word's best case for a lost and a gained sense, as the calibrated method tests it."""
+    """Each word's best case for a lost and a gained sense, in `most` of its uses on each side.
+
+    `id` is the word's place in `uses`, because a target may be a control too.
+    """
     store, background, found = periods[0].store, Background.of(periods[:1], periods[1:]), []
     words, counts = store.vocabulary["word"], np.array([period.counts for period in periods])
     rates = label_rates(words, counts.sum(axis=0))
-    for each, its_vectors in zip(uses, vectors, strict=True):
+    for number, (each, its_vectors) in enumerate(zip(uses, vectors, strict=True)):
         tokens, rows, word = each.tokens, each.rows, each.query.id
         around = windows(tokens, rows)
         senses = lost_and_gained(
             unit(_stored(its_vectors).astype(np.float32)),
             around,
             rows,
-            np.ones(len(rows), bool),
+            first_in_line(rows["period"], rows["priority"], most),
             counts[:, word],
             {1: (background, background.lean(around, rows["group"]))},
             partial(short_label, tokens, rows, rates=rates, name=words.__getitem__),
         )
-        found += [sense | {"id": word} for sense in senses]
+        found += [sense | {"id": number} for sense in senses]
     return sense_frame(found)
 
 
@@ -187,18 +196,20 @@ def _judge(
     usual = peers | (not enough)
 
     def z(values: np.ndarray) -> np.ndarray:
-        return np.nan_to_num(standing(values, frequency, usual, _MATCHED))
+        return np.nan_to_num(standing_on_line(values, frequency, usual))
 
     # `distance` is the prototype distance without its noise, so samples of any size compare.
     apd, distance = (found[name].to_numpy() for name in ("apd", "distance"))
-    drift = z(z(apd) + z(distance))
+    drift = z(_BY_APD * z(apd) + z(distance))
     table = tested({name: found[name].to_numpy() for name in STATISTICS}, ~peers).with_columns(
         *found.select("apd", "prototype_distance").fill_nan(None),
         drift_z=drift,
-        id=ids,
+        id=np.arange(len(ids)),
     )
     by_sense = weigh_senses(senses, table, frequency, ~peers, usual, rules, _MATCHED)
-    table = table.with_columns(score=drift + sense_score(by_sense.words))
+    table = table.with_columns(id=ids, score=drift + sense_score(by_sense.words))
     table = with_verdicts(table, by_sense.words, rules).drop("sense_cut").filter(~peers)
     verdict = pl.col("verdict").replace({} if enough else {"changed": "unclear"})
-    return table.with_columns(verdict), by_sense.discoveries
+    senses = by_sense.discoveries.filter(~pl.Series(peers).gather(by_sense.discoveries["id"]))
+    senses = senses.with_columns(id=pl.Series(ids, dtype=pl.Int32).gather(senses["id"]))
+    return table.with_columns(verdict), senses

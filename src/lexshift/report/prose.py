@@ -134,11 +134,10 @@ def _contextual(record: Record) -> str:
     return (
         f"We embedded about {settings['uses']} uses of each word from each side, where it had so "
         f"many, with the model {method['model']}. A word's drift joins its average pairwise "
-        f"distance "
-        f"and its prototype distance, as a robust z-score among {method['controls']} control words "
-        "matched by frequency. We tested for a difference by a permutation test over documents "
-        "(three-moment approximation), with the Benjamini-Hochberg correction over the targets. "
-        f"{_rules(record).paragraph()}"
+        f"distance and its prototype distance, as a z-score among {method['controls']} control "
+        "words, adjusted for frequency. We tested for a difference by a permutation test over "
+        "documents (three-moment approximation), with the Benjamini-Hochberg correction over the "
+        f"targets. {_rules(record).paragraph()}"
     )
 
 

@@ -12,7 +12,7 @@ _MOST = 8  # groups; a chart of more cannot be read
 # The distance that keeps groups apart is the first, plus the second over the root of the uses,
 # up to the third. Grouping finds gaps in noise too, and the fewer the uses, the wider.
 _APART, _NOISE, _FAR = 0.3, 4.7, 0.7
-_FEWEST, _SMALLEST = 12, 0.03  # uses and share of a group; fewer are a quirk
+_FEWEST, _SMALLEST = 6, 0.03  # uses and share of a group; with 12 uses, many true senses are lost
 _TREND, _TRENDING = 3.5, 0.5  # groups that grew this many times more need only this much distance
 _SHARPNESS = 50  # one over the variance of a use's likeness to a group, as it is for most words
 

@@ -36,3 +36,14 @@ def standing(
     """A robust z-score among the peers of like frequency."""
     centre, deviation = usual(values, frequency, peers, nearest)
     return (values - centre) / deviation
+
+
+def standing_on_line(values: np.ndarray, frequency: np.ndarray, peers: np.ndarray) -> np.ndarray:
+    """A z-score about the peers' straight trend in frequency, if they are too few for a curve."""
+    known = peers & np.isfinite(values)
+    if not known.any():
+        return np.zeros(len(values))
+    within = frequency.clip(frequency[known].min(), frequency[known].max())
+    design = np.column_stack([np.ones(len(values)), within])
+    residuals = values - design @ np.linalg.lstsq(design[known], values[known])[0]
+    return residuals / max(residuals[known].std(), 1e-6)
