@@ -84,7 +84,8 @@ def _about(book: Codebook, own: OwnSenses, coded: Coded | None) -> pl.DataFrame:
 
 def _summary(word: str, tables: dict[str, pl.DataFrame], design: dict[str, Any]) -> list[str]:
     whole, shares = tables["senses"], tables["shares"]
-    count = f"{len(whole)} sense{'s' * (len(whole) > 1)}"
+    filled = int((whole["share"] > 0).sum())  # Seeds may have taken all of a found sense's uses.
+    count = f"{filled} sense{'s' * (filled > 1)}"
     whose = "as you defined them" if design["own"] else "as found from their contexts"
     said = f"{whole['total'][0]:,} uses of {quoted(word)} fall in {count}, {whose}."
     if design["coded"]:
