@@ -9,6 +9,7 @@ from lexshift.embeddings.space import Space
 from lexshift.stats.geometry import unit
 
 _REPLICATES = 6  # enough for a vote on neighbours, at about 1.5 MB each
+STEPS = 127  # in the length of a kept vector, whose values 8 bits then hold
 
 
 class Replicates:
@@ -16,7 +17,7 @@ class Replicates:
 
     def __init__(self, ids: Sequence[np.ndarray] = ()) -> None:
         self.ids = ids  # for each period, commonest first
-        self.models: list[list[np.ndarray]] = []  # unit vectors, in steps of 1/127
+        self.models: list[list[np.ndarray]] = []  # unit vectors, times `STEPS`
         self.aligned: list[Space] = []
 
     def add(self, spaces: Sequence[Space | None], aligned: Aligned | None = None) -> None:
@@ -28,7 +29,7 @@ class Replicates:
             unit(space.of(ids)) if space else np.zeros((len(ids), dim))
             for space, ids in zip(spaces, self.ids, strict=True)
         )
-        self.models.append([np.rint(127 * rows).astype(np.int8) for rows in vectors])
+        self.models.append([np.rint(STEPS * rows).astype(np.int8) for rows in vectors])
         if aligned and not self.aligned:
             placed = [(s.ids, aligned.place(n, s.vectors)) for n, s in enumerate(spaces) if s]
             self.aligned = [Space(np.array(ids), rows, rows) for ids, rows in placed]

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from lexshift.embeddings.replicates import STEPS
+
 _CLOSE, _NEAR = 25, 100  # ranks
 _CANDIDATES = 50_000  # the commonest words of a period
 _SHOWN = 10  # the number that papers on word vectors list
@@ -27,7 +29,7 @@ def surroundings(table: pl.DataFrame, ids: np.ndarray, period: int) -> list[Arou
     start, end = np.searchsorted(table["period"].to_numpy(), (period, period + 1))
     rows, found = table[int(start) : int(end)], {}
     known, replicates = rows["id"].to_numpy(), [c.to_numpy() for c in rows.drop("period", "id")]
-    candidates = [vectors[:_CANDIDATES].astype(np.float32) for vectors in replicates]
+    candidates = [vectors[:_CANDIDATES] / np.float32(STEPS**2) for vectors in replicates]
     asked, size = np.flatnonzero(np.isin(known, ids)), min(len(known), _CANDIDATES)
     ranks = np.log(np.arange(1, size + 1, dtype=np.float32))
     for first in range(0, len(asked) if replicates else 0, 64):

@@ -59,6 +59,9 @@ def describe(
         turn = None
         if periods and (tested or margins < np.inf):
             turn = tested["cut"] if tested else _turn(word, number, len(periods))
+        if tested:  # Its own cut may not be the word's.
+            own = shares_by(word, later_side(word.uses.rows["period"], tested["cut"]), 2)
+            entry["tested_shares"] = own.share[:, number].round(3).tolist()
         found.append(entry | {"change_point": periods[turn] if turn else None})
     return found
 

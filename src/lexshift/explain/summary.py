@@ -105,20 +105,33 @@ def summarise(found: dict[str, Any]) -> str:
     return " ".join(parts + _in_what(found))
 
 
+def _tested(found: dict[str, Any]) -> list[dict[str, Any]]:
+    """The senses that the test found, the table's first, with their shares across their own cuts.
+
+    The table's shares are from a sample, so they serve only where the run keeps no uses.
+    """
+    row, shares = found["row"], ("share_old", "share_new")
+    tested = {
+        sense["trend"]: sense | dict(zip(shares, sense["tested_shares"], strict=True))
+        for sense in found["senses"]
+        if "tested_shares" in sense
+    }
+    if not row.get("sense"):
+        return list(tested.values())
+    listed = tested.pop(row["sense"], None) or {name: row[f"sense_{name}"] for name in shares}
+    listed |= {"trend": row["sense"], "change_point": row.get("sense_change_point")}
+    if row.get("sense_apart") not in (None, found["new"]):
+        listed["sides"] = "the rest", row["sense_apart"]
+    phrase, _, near = row["sense_phrase"].partition(" (")
+    listed["phrase"] = None if near or phrase == row["word"] else phrase
+    listed["labels"] = near[:-1].split(", ") if near else []
+    return [listed, *tested.values()]
+
+
 def _in_what(found: dict[str, Any]) -> list[str]:
     """The senses that the test found; else those with a trend; else the words around it."""
     row, senses = found["row"], found["senses"]
-    tested = [sense for sense in senses if sense.get("q_value") is not None]
-    if row.get("sense"):  # The table's own figures, whatever else the run keeps.
-        listed = {name: row[f"sense_{name}"] for name in ("share_old", "share_new")}
-        listed |= {"trend": row["sense"], "change_point": row.get("sense_change_point")}
-        if row.get("sense_apart") not in (None, found["new"]):
-            listed["sides"] = "the rest", row["sense_apart"]
-        phrase, _, near = row["sense_phrase"].partition(" (")
-        listed |= {"phrase": None if near else phrase, "labels": near[:-1].split(", ")}
-        if phrase == row["word"] and not near:
-            listed |= {"phrase": None, "labels": []}
-        tested = [listed, *(sense for sense in tested if sense["trend"] != row["sense"])]
+    tested = _tested(found)
     by_size = sorted(senses, key=lambda s: abs((s["share_new"] or 0) - (s["share_old"] or 0)))
     by_trend = {sense["trend"]: sense for sense in by_size if sense["trend"] != "steady"}
     sure = bool(tested) or row["verdict"] == "changed" or differs(row)

@@ -17,7 +17,8 @@ class Explanation:
     row: dict[str, Any]  # of the run's table
     neighbours: dict[str, Any]  # old, new, lost, kept, gained, respelled, only_spelling
     # labels, phrase, trend, change_point, q_value, examples; and with _old and _new, its uses, its
-    # share and that one's low and high. Format 1 stored only labels, shares, trend and examples.
+    # share and that one's low and high. One that the test found has `tested_shares`, across its own
+    # cut. Format 1 stored only labels, shares, trend and examples.
     senses: list[dict[str, Any]]
     examples_old: list[dict[str, Any]]  # text, start, end, source, date, sense; most telling first
     examples_new: list[dict[str, Any]]

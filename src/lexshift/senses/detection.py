@@ -65,8 +65,8 @@ def corrected(evidence: float, tests: float) -> float:
 class Contrast:
     """A word's uses on the two sides of a cut, in order of side and then of `witnesses`.
 
-    `vectors` is [use, axis], each of length 1, and `around` has the uses' `windows`. `later` marks
-    the later side, and `lean` is each use's log odds of that in any word's place.
+    `vectors` is [use, axis], each of length 1, and is overwritten. `around` has the uses'
+    `windows`. `later` marks the later side, and `lean` is each use's log odds of that for any word.
     """
 
     def __init__(
@@ -85,11 +85,12 @@ class Contrast:
         sizes = np.diff(self._firsts)
         self._weights = np.repeat(1 / float32(1 + DOCUMENT_CORRELATION * (sizes - 1)), sizes)
         self._mean = np.full(count, 1 / count, float32) @ vectors
-        self._centred, self._around = vectors - self._mean, around
+        self._typical = vectors @ self._mean
+        vectors -= self._mean
+        self._centred, self._around = vectors, around
         self._near = Neighbours(*neighbours(around, self._firsts, background.rates))
         self._later, self._growth = later.astype(float32), background.growth
         self._chances = _expected(self._later, self._weights, lean)
-        self._typical = vectors @ self._mean
         by_vector = -self._typical
         standardise(by_vector)
         self._atypical = float32(_BY_VECTOR) * by_vector + self._near.strange

@@ -74,6 +74,7 @@ def mean_and_square(
     return total / mass, (total @ total - squares) / (mass * mass - own_pairs + 1e-6)
 
 
+@kernel(scoring, fastmath=True)
 def novelty(
     centred: np.ndarray,
     typical: np.ndarray,
@@ -86,10 +87,21 @@ def novelty(
     A new sense in a share s of the uses moves the distance between the means by about s², but puts
     up to s more of them among the uses that are least like the other side's.
     """
-    rest = others.sum() - np.repeat(np.add.reduceat(others, firsts[:-1]), np.diff(firsts))
-    alike = typical + products_apart(centred, others, firsts) / rest
-    bins, known = binned(-alike), others / others.sum()
-    usual, own = (np.append(0, np.bincount(bins, each).cumsum()) for each in (known, ours))
-    centre = float(known @ alike)
-    deviation = float(known @ (alike - centre) ** 2) ** 0.5
-    return np.interp(_UNUSUAL, usual, own) / own[-1] - _UNUSUAL, centre / (deviation + 1e-9)
+    unlike, known = products_apart(centred, others, firsts), others.sum()
+    total = squares = 0.0
+    for witness in range(len(firsts) - 1):
+        rest = known - others[firsts[witness] : firsts[witness + 1]].sum()
+        for use in range(firsts[witness], firsts[witness + 1]):
+            unlike[use] = -typical[use] - unlike[use] / rest
+            total += others[use] * unlike[use] / known
+            squares += others[use] * unlike[use] ** 2 / known
+    bins, usual, own = binned(unlike), np.zeros(BINS), np.zeros(BINS)
+    for use in range(len(bins)):
+        usual[bins[use]] += others[use]
+        own[bins[use]] += ours[use]
+    room, beyond = _UNUSUAL * known, 0.0
+    for number in range(BINS):
+        beyond += own[number] * (1 if usual[number] <= room else room / usual[number])
+        if (room := room - usual[number]) < 0:
+            break
+    return beyond / ours.sum() - _UNUSUAL, -total / np.sqrt(max(squares - total**2, 1e-18))
