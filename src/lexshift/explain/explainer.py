@@ -24,7 +24,7 @@ from lexshift.usages.query import Query
 from lexshift.usages.sampling import quota
 from lexshift.usages.uses import Uses, counted_uses, find_uses
 
-_EXAMPLES = 5  # sentences of each side
+_EXAMPLES = 5  # sentences of each side, which fit on one screen
 _OF_THE_SENSE = 2  # deviations of lean that a use gains by having a gained or lost sense
 
 

@@ -6,9 +6,9 @@ from lexshift.corpus.design.sides import many_groups
 from lexshift.methods.verdicts import stands_out
 from lexshift.schema import Record
 
-_LEADING, _LISTED = 100, 10
+_LEADING, _LISTED = 100, 10  # words with a full page, and in a short list: what one sitting reads
 _TARGETS = 200  # more than a study reads one by one; the rest get a sketch, at a tenth of the cost
-STRIKING = 5  # times as frequent
+STRIKING = 5  # times as frequent; a change of topic alone often doubles a word
 
 
 def lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:

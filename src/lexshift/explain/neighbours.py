@@ -9,8 +9,8 @@ import polars as pl
 
 from lexshift.embeddings.replicates import STEPS
 
-_CLOSE, _NEAR = 25, 100  # ranks
-_CANDIDATES = 50_000  # the commonest words of a period
+_CLOSE, _NEAR = 25, 100  # ranks; the gap keeps a small slip in rank from counting as a loss
+_CANDIDATES = 50_000  # the commonest words of a period; rarer ones have poor vectors
 _SHOWN = 10  # the number that papers on word vectors list
 # A common word's vector is near the middle, where the vectors of rare words lie for want of data.
 # So a neighbour counts as less alike if it is past this rank, and ten times the word's own.

@@ -40,11 +40,12 @@ from lexshift.usages.sense_vectors import windows
 from lexshift.usages.static_vectors import bundle_up
 from lexshift.usages.uses import Uses, counted_uses
 
-_CONTROLS, _CONTROL_USES, _MATCHED = 60, 40, 40  # words; uses of each; those nearest in frequency
+_CONTROLS, _CONTROL_USES = 60, 40  # words, and uses of each: they cost as much as 24 targets
+_MATCHED = 40  # controls nearest in frequency, whose senses say what is usual
 _FEWEST_CONTROLS = 10  # fewer cannot say what is usual
 _BUNDLES = 48  # of witnesses on each side, as in the calibrated method
 _BY_APD = 2  # its weight, beside 1 for the distance of means, which follows topic more
-_COMPARED = ("strength", "novelty")
+_COMPARED = ("strength", "novelty")  # the columns of a sense that are set against the controls'
 _IDENTITY = 0.4  # what a usual word's uses share, over what they do not
 
 

@@ -26,6 +26,7 @@ from lexshift.senses.scoring import (
 from lexshift.senses.thresholds import WORTH_DESCRIBING
 from lexshift.usages.sampling import DOCUMENT_CORRELATION
 
+# The first two found most planted senses, and are not critical.
 _BY_VECTOR = 0.4  # the weight of a use's vector in its atypicality, beside 1 for its neighbours
 _ATYPICAL = 0.3  # the share of the uses, least like the word, where the search starts
 _BY_COLLOCATION = 0.1  # that test's part of the false discoveries; what it finds is seldom marginal

@@ -13,7 +13,7 @@ from lexshift.settings import Design, Options
 
 # A name, the text, that without repeats, and the part that was trained on.
 Period = tuple[str, Subcorpus, Subcorpus, Subcorpus]
-_BANDS = (20, 100, 500, 2000)  # uses in the thinner period
+_BANDS = (20, 100, 500, 2000)  # uses in the thinner period, from the least that is listed
 FEW_GROUPS = 10  # on each side; with fewer, the rarest deal hardly survives a correction
 
 

@@ -18,9 +18,9 @@ from lexshift.usages.scanning import Samples, sample_uses
 from lexshift.usages.static_vectors import ContextModel, Metric, bundle_up, bundles, context_vectors
 
 _BUNDLES = np.array([8, 16, 32, 48])  # a word is padded to one of these in each period
-_IN_A_PERIOD = 16  # bundles, where there are many periods
-_BATCH = 32  # words
-_PART = 3_000_000  # uses in one job
+_IN_A_PERIOD = 16  # bundles, where there are many periods; they only choose the cut
+_BATCH = 32  # words, whose bundles stay in the processor's cache
+_PART = 3_000_000  # uses in one job, which then needs under 500 MB
 _USE_COST = 25_000  # testing a use takes as long as training on about 17 words
 
 

@@ -36,7 +36,7 @@ from lexshift.stats.geometry import cosine_distance
 from lexshift.stats.sides import later_side
 from lexshift.stats.two_sample import STATISTICS
 
-_THIN = 0.1  # of the median period's words
+_THIN = 0.1  # of the median period's words; its distances are then three times as noisy
 
 
 @dataclass
