@@ -109,6 +109,6 @@ def bet(
                 sides[witness], masses[witness] = own[use], masses[witness] + weights[use]
                 known[use] = (own[use] - expected[use]) * weights[use]
     evidence = saddlepoint.evidence(stakes, sides, masses)
-    if evidence > 0:  # Otherwise there is no sense to describe well.
+    if evidence > 1:  # Otherwise there is no sense to describe well.
         scores = _refined(scores, centred, near, atypical, start, known, firsts)
     return evidence, saddlepoint.evidence(own_stakes, sides, masses), scores

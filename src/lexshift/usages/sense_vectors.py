@@ -13,7 +13,7 @@ from lexshift.usages.static_vectors import VIEWS, ContextModel
 
 REACH = 10  # words on each side, as in the wide view
 NO_WORD = -1  # in a window: past the sentence's end, or the word itself
-_AXES = 96  # of the metric's 128; with 64, a few more planted senses are missed
+_AXES = 64  # of the metric's 128; a row is one line of cache, and 96 find no more planted senses
 _NEAR = 2  # words in each narrow view
 
 
@@ -74,7 +74,7 @@ def _summed(
 ) -> np.ndarray:
     """`tables` is [view, slot, axis], for the wide view alone or for all. It comes last."""
     axes, views = tables.shape[2], len(tables)
-    vectors = np.empty((len(around), axes), float32)
+    vectors, vector = np.empty((len(around), axes), float32), np.empty(axes, float32)
     table, places = tables.reshape(-1, axes), np.zeros(2 * REACH + 2 * _NEAR + 4, uint64)
     weights, own = np.zeros(len(places), float32), np.empty(2 * REACH + 1, np.int32)
     for use in range(len(around)):
@@ -96,21 +96,19 @@ def _summed(
             for i in range(start, count):
                 weights[i] *= scale
         weights[count : count + 3] = 0
-        vector = vectors[use]
         for k in range(axes):
             vector[k] = -centre[k]
         # Four words a pass, or storing the sum takes most of the time.
         for i in range(0, count, 4):
-            a, b = table[places[i]], table[places[i + 1]]
-            c, d = table[places[i + 2]], table[places[i + 3]]
+            a, b, c, d = places[i], places[i + 1], places[i + 2], places[i + 3]
             wa, wb, wc, wd = weights[i], weights[i + 1], weights[i + 2], weights[i + 3]
             for k in range(axes):
-                first_two = wa * float32(a[k]) + wb * float32(b[k])
-                vector[k] += first_two + wc * float32(c[k]) + wd * float32(d[k])
+                first_two = wa * float32(table[a, k]) + wb * float32(table[b, k])
+                vector[k] += first_two + wc * float32(table[c, k]) + wd * float32(table[d, k])
         square = float32(1e-12)
         for k in range(axes):
             square += vector[k] * vector[k]
         scale = float32(1) / np.sqrt(square)
         for k in range(axes):
-            vector[k] *= scale
+            vectors[use, k] = vector[k] * scale
     return vectors
