@@ -18,6 +18,7 @@ _LEAST_DEVIATION = 0.05  # of strength, which is 0 for most words of a corpus to
 # to the power below.
 _POWER_SCALE, _POWER_LAW = 1.0, 0.6
 _NEAR = 0.2  # distance; a doubtful group that is nearer to the other uses does not deny `stable`
+_LOST = 0.6  # a lost sense's weight in time; older text is damaged more, and has more false ones
 _LINEAR = 2  # a novelty's z-score grows as a logarithm beyond this, so that it cannot lead alone
 _BY_NOVELTY = 0.4  # its weight in `sense_z`: a new sense has new contexts, and a fashion has not
 _SHOWN = ("phrase", "share_old", "share_new", "low", "high")
@@ -53,6 +54,9 @@ def weigh_senses(
         discovered=pl.col("q_value") < rules.false_discoveries
     )
     gained = pl.col("trend") == "gained"
+    found = found.with_columns(
+        pl.col("strength") * pl.when(gained | rules.groups).then(1).otherwise(_LOST)
+    )
     totals = found.group_by("id").agg(
         pl.sum("strength"),
         pl.max("evidence"),

@@ -134,8 +134,8 @@ class Contrast:
             neighbour = int(neighbour_keys(self._around[use : use + 1])[gap, 0])
             own_evidence = corrected(own_evidence, tried)
             found.append(described(evidence, own_evidence, group, neighbour))
-        unlike = novelty(centred, self._typical, ours, others, firsts)
-        return Side(float(ours.sum()), *unlike, found)
+        unlike, separation = novelty(centred, self._typical, ours, others, firsts)
+        return Side(float(ours.sum()), unlike, separation, found)
 
     def rule(self, sense: Detected, later: bool) -> Rule:
         """Only that of a collocation has a threshold yet."""
