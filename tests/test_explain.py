@@ -33,6 +33,7 @@ def test_a_change_of_topic_is_explained_by_both_topics(result, number):
         TOPICS[number + 10],
     )
     assert found.kind == "gained and lost"
+    assert {s["trend"] for s in found.senses if s["q_value"] is not None} == {"gained", "lost"}
     assert found.neighbours["lost"] and set(found.neighbours["lost"][:5]) <= set(before)
     assert found.neighbours["gained"] and set(found.neighbours["gained"][:5]) <= set(after)
     assert not found.neighbours["only_spelling"]

@@ -3,8 +3,8 @@
 import polars as pl
 
 from lexshift.corpus.design.sides import many_groups
-from lexshift.methods.verdicts import stands_out
 from lexshift.schema import Record
+from lexshift.senses.thresholds import OWN_EVIDENCE
 
 _LEADING, _LISTED = 100, 10  # words with a full page, and in a short list: what one sitting reads
 _TARGETS = 200  # more than a study reads one by one; the rest get a sketch, at a tenth of the cost
@@ -56,8 +56,10 @@ def _sense_lists(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
         when = pl.format("{} in {}", when, "sense_change_point")
     if "sense_apart" in table:
         when = pl.format("“{}”, {}% in {}, {}% elsewhere", "sense_phrase", new, "sense_apart", old)
-    rows = table.filter(stands_out(), verdict="changed").with_columns(when=when)
-    rows = rows.sort(pl.col("likely_name").fill_null(False), -pl.col("sense_z"), "word")
+    rows = table.filter(pl.col("sense_own_z") > OWN_EVIDENCE, verdict="changed")
+    # `sense_z` alone would favour rare words, and `score` alone the changes of topic.
+    merit = pl.col("score") * pl.col("sense_z").clip(0).sqrt()
+    rows = rows.with_columns(when=when).sort(pl.col("likely_name").fill_null(False), -merit, "word")
     return {trend: rows.filter(sense=trend) for trend in ("gained", "lost")}
 
 

@@ -77,7 +77,8 @@ def contextual(study: Study) -> Findings:
 
     senses = _senses(periods, uses, vectors, settings.uses)
     # More uses show more senses, so a word stands out only on a sample of the controls' size.
-    alike = _senses(periods, uses, vectors, _CONTROL_USES).select("id", "trend", *_COMPARED)
+    alike = _senses(periods, uses, vectors, _CONTROL_USES).filter(main=False)
+    alike = alike.select("id", "trend", *_COMPARED)
     senses = senses.drop(_COMPARED).join(alike, ["id", "trend"], "left", maintain_order="left")
     rules = Rules.of(study.options)
     table, senses = _judge(found, senses, ids, frequency[ids], peers, rules)

@@ -45,8 +45,10 @@ def weigh_senses(
     controlled over the words of `family` that did not move as a whole: those that did are sure
     discoveries, and would buy room for false ones among the rest.
     """
-    words = table.select(pl.col("id").cast(pl.Int32), member=~rules.moved() & pl.Series(family))
+    words = table.select(pl.col("id").cast(pl.Int32), moved=rules.moved(), family=pl.Series(family))
     found = found.join(words, on="id", maintain_order="left").fill_nan(0)
+    found = found.filter(pl.col("moved") | ~pl.col("main"))
+    found = found.with_columns(member=pl.col("family") & ~pl.col("moved"))
     described, member = found["cut"].is_not_null().to_numpy(), found["member"].to_numpy()
     p = np.where(described, ndtr(-found["evidence"].to_numpy()), np.inf)
     weights = np.minimum(found["uses"].to_numpy(), _FULL_POWER)
@@ -55,18 +57,25 @@ def weigh_senses(
     )
     gained = pl.col("trend") == "gained"
     found = found.with_columns(
-        pl.col("strength") * pl.when(gained | rules.groups).then(1).otherwise(_LOST)
+        pl.col("strength", "prominence") * pl.when(gained | rules.groups).then(1).otherwise(_LOST)
     )
-    totals = found.group_by("id").agg(
-        pl.sum("strength"),
-        pl.max("evidence"),
-        pl.col("uses", "separation").filter(gained).first(),
-        novelty=pl.col("novelty").filter(gained).first(),
-        earlier_novelty=pl.col("novelty").filter(~gained).first(),
-        sense_bound=pl.col("high").filter(pl.col("distance") > _NEAR).max(),
+    totals = (
+        found.filter(~pl.col("main"))
+        .group_by("id")
+        .agg(
+            pl.sum("strength"),
+            pl.max("evidence"),
+            pl.col("uses", "separation").filter(gained).first(),
+            novelty=pl.col("novelty").filter(gained).first(),
+            earlier_novelty=pl.col("novelty").filter(~gained).first(),
+            sense_bound=pl.col("high").filter(pl.col("distance") > _NEAR).max(),
+        )
+    )
+    found = (
+        found.sort("discovered", "main").unique(["id", "trend"], keep="last").sort("id", "trend")
     )
     own = pl.col("discovered") & (pl.col("own_evidence") > OWN_EVIDENCE)
-    merit = pl.when("discovered").then("strength").otherwise(-pl.col("q_value"))
+    merit = pl.when("discovered").then("prominence").otherwise(-pl.col("q_value"))
     leading = (
         found.sort(own, merit, "trend")
         .unique("id", keep="last")

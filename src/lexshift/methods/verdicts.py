@@ -27,12 +27,6 @@ def share_of_uses(distance: np.ndarray) -> np.ndarray:
     return 2 * d / (d + np.sqrt(4 * d - 3 * d * d))
 
 
-def stands_out() -> pl.Expr:
-    """Whether a word's sense is its own, and beyond what like words show."""
-    beyond = (pl.col("sense_own_z") > OWN_EVIDENCE) & (pl.col("sense_z") > BEYOND_SENSES)
-    return beyond.fill_null(False)
-
-
 @dataclass(frozen=True)
 class Rules:
     """`senses` is false for a run that tested only each word's mean use."""
@@ -62,7 +56,9 @@ class Rules:
         return (pl.col("sense_q_value") < self.false_discoveries).fill_null(False)
 
     def changed_in_sense(self) -> pl.Expr:
-        return self.has_sense() & stands_out()
+        """Whether that sense is its own, and beyond what like words show."""
+        beyond = (pl.col("sense_own_z") > OWN_EVIDENCE) & (pl.col("sense_z") > BEYOND_SENSES)
+        return self.has_sense() & beyond.fill_null(False)
 
     def verdict(self) -> pl.Expr:
         """`sense_bound` is the top of the interval of any sense with p < 0.01, found or not."""

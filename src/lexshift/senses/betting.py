@@ -30,7 +30,6 @@ FOLDS = 6  # with fewer, too little is known in time; twice as many find hardly 
 _ATYPICALITY = 0.6  # its weight in a use's score, beside 1 for likeness to the sense
 _WANDERING = 0.3  # the weight that atypical uses keep, so that a false start can be left
 _TEACHING = 7  # times as many uses define the sense as are bet on, because a mean forgives strays
-_LARGE, _ON_LARGE = 0.15, 0.15  # a side bet for a large sense: its share of the uses, and its stake
 _LEARNING = 0.4  # stakes grow as this power of what the earlier folds have shown
 
 
@@ -74,10 +73,12 @@ def bet(
     weights: np.ndarray,
     expected: np.ndarray,
     firsts: np.ndarray,
+    wide: tuple[float, float],
 ) -> tuple[float, float, np.ndarray]:
     """Normal scores against chance and against `expected`, and each use's last score.
 
     `own` is 1 on the sense's side, and `expected` each use's chance of that in any word's place.
+    Beside the bet on a few uses there is a `wide` one: its share of the uses, and its stake.
     """
     count, witnesses = len(own), len(firsts) - 1
     stakes, own_stakes = np.zeros(witnesses), np.zeros(witnesses)
@@ -93,9 +94,9 @@ def bet(
         # The root is a twentieth of 400 uses, and a sixtieth of 4,000: more text looks for a
         # smaller sense.
         bins = binned(scores)
-        bets, large = rank_weights(bins, np.sqrt(count)), rank_weights(bins, _LARGE * count)
+        bets, large = rank_weights(bins, np.sqrt(count)), rank_weights(bins, wide[0] * count)
         for number in range(BINS):
-            bets[number] += _ON_LARGE * large[number]
+            bets[number] += wide[1] * large[number]
         even = slope = float32(0)
         for use in range(count):
             even, slope = even + bets[bins[use]], slope + bets[bins[use]] * tilt[use]

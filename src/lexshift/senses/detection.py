@@ -1,6 +1,5 @@
-"""Both tests for a sense that one side of a comparison has, and the other all but lacks."""
+"""The tests for a sense that one side of a comparison has, and the other all but lacks."""
 
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,6 @@ from lexshift.senses.scoring import (
     Neighbours,
     binned,
     neighbours,
-    products_apart,
     rank_weights,
     standardise,
 )
@@ -30,7 +28,9 @@ from lexshift.usages.sampling import DOCUMENT_CORRELATION
 _BY_VECTOR = 0.4  # the weight of a use's vector in its atypicality, beside 1 for its neighbours
 _ATYPICAL = 0.3  # the share of the uses, least like the word, where the search starts
 _BY_COLLOCATION = 0.1  # that test's part of the false discoveries; what it finds is seldom marginal
-_LARGE = 0.4  # a sense with this share is no longer atypical, so its edge is sought without that
+_ON_SMALL, _ON_MAIN = (0.15, 0.15), (0.4, 3.0)  # the `wide` bets, for a small sense and a main one
+_EVERY_USE = 3  # as a `start`: every use then weighs about as much as one that scores high
+_APART = 0.15  # the distance between the sides' means, below which no main sense can have changed
 _IN_A_RULE, _SEEN = 24, 5  # neighbours, and the uses of each; rarer ones only recall the sample
 
 
@@ -40,9 +40,9 @@ class Detected(NamedTuple):
     evidence: float  # a normal score against chance
     own_evidence: float  # the same, beyond the way in which all words' contexts differ
     share: float  # of its side's uses
-    other_share: float  # of the other side's
-    excess: float  # its share, beyond a multiple of the other
+    excess: float  # its share, beyond a multiple of its share of the other side
     distance: float  # from the other side's uses, on the scale of a word's `distance`
+    focus: float  # how alike its uses are, over how alike the other side's are
     members: np.ndarray  # for each use, from 0 to 1
     neighbour: int | None  # if it is a collocation, the other word as `neighbour_keys` gives it
 
@@ -54,6 +54,7 @@ class Side(NamedTuple):
     novelty: float  # the share of them that is unlike the other side's, beyond that side's own
     separation: float  # how far an unrelated word's uses would lie, in deviations of the other's
     candidates: list[Detected]
+    main: Detected | None  # for a sense in so many uses that it is not atypical of the word
 
 
 def corrected(evidence: float, tests: float) -> float:
@@ -98,33 +99,36 @@ class Contrast:
         standardise(self._atypical)
         bins = binned(self._atypical)
         self._start = rank_weights(bins, _ATYPICAL * count)[bins]
+        self._means = [
+            mean_and_square(self._centred, self._mean, side * self._weights, self._firsts)
+            for side in (1 - self._later, self._later)
+        ]
 
     def side(self, later: bool) -> Side:
         """Its candidates are for a sense that was gained if it is `later`, and otherwise lost."""
         centred, near, weights, firsts = self._centred, self._near, self._weights, self._firsts
         own, expected = (each if later else 1 - each for each in (self._later, self._chances))
         ours, others = own * weights, (1 - own) * weights
-        usual, square = mean_and_square(centred, self._mean, others, firsts)
+        usual = self._means[not later]
 
         def described(
             evidence: float, own_evidence: float, found: Extent, neighbour: int | None = None
         ) -> Detected:
-            members, share, other_share, excess = found
-            sense, its_square = mean_and_square(centred, self._mean, members * weights, firsts)
-            distance = 1 - 2 * float(sense @ usual) / (abs(its_square) + abs(square) + 1e-9)
-            return Detected(
-                evidence, own_evidence, share, other_share, excess, distance, members, neighbour
-            )
+            members, share, excess = found
+            sense = mean_and_square(centred, self._mean, members * weights, firsts)
+            shape = share, excess, _distance(sense, usual), sense[1] / (abs(usual[1]) + 1e-9)
+            return Detected(evidence, own_evidence, *shape, members, neighbour)
 
-        evidence, own_evidence, scores = bet(
-            centred, near, self._atypical, self._start, own, weights, expected, firsts
-        )
-        evidence = corrected(evidence, 1 / (1 - _BY_COLLOCATION))
-        group = Extent(*extent(scores, ours, others))
-        if group.share > _LARGE and evidence > WORTH_DESCRIBING:
-            scores = products_apart(centred, group.members * ours, firsts)
-            group = max(group, Extent(*extent(scores, ours, others)), key=attrgetter("excess"))
-        found = [described(evidence, own_evidence, group)]
+        def sought(atypical: np.ndarray, start: np.ndarray, wide: tuple[float, float]) -> Detected:
+            evidence, own_evidence, scores = bet(
+                centred, near, atypical, start, own, weights, expected, firsts, wide
+            )
+            evidence = corrected(evidence, 1 / (1 - _BY_COLLOCATION))
+            return described(evidence, own_evidence, Extent(*extent(scores, ours, others)))
+
+        found, main = [sought(self._atypical, self._start, _ON_SMALL)], None
+        if _distance(*self._means) > _APART:
+            main = sought(0 * own, np.full_like(own, _EVERY_USE), _ON_MAIN)
 
         evidence, own_evidence, tried, gap, use = best_collocation(
             self._around, near, own, firsts, self._growth[int(later)]
@@ -135,7 +139,7 @@ class Contrast:
             own_evidence = corrected(own_evidence, tried)
             found.append(described(evidence, own_evidence, group, neighbour))
         unlike, separation = novelty(centred, self._typical, ours, others, firsts)
-        return Side(float(ours.sum()), unlike, separation, found)
+        return Side(float(ours.sum()), unlike, separation, found, main)
 
     def rule(self, sense: Detected, later: bool) -> Rule:
         """Only that of a collocation has a threshold yet."""
@@ -154,6 +158,11 @@ class Contrast:
         kept = kept[np.argsort(-(weights[kept] ** 2) * counts[kept], kind="stable")[:_IN_A_RULE]]
         keys = neighbour_keys(self._around).ravel()[kept]
         return Rule(direction, np.sort(keys), weights[kept[keys.argsort()]].astype(float32))
+
+
+def _distance(a: tuple[np.ndarray, float], b: tuple[np.ndarray, float]) -> float:
+    """Between two results of `mean_and_square`, on the scale of a word's `distance`."""
+    return 1 - 2 * float(a[0] @ b[0]) / (abs(a[1]) + abs(b[1]) + 1e-9)
 
 
 @kernel(fastmath=True)

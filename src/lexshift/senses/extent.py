@@ -16,7 +16,6 @@ _UNUSUAL = 0.1  # the share of a side's own uses that are least like it; 3% is n
 class Extent(NamedTuple):
     members: np.ndarray  # for each use, from 0 to 1
     share: float  # of the sense's side
-    other_share: float
     excess: float
 
 
@@ -45,7 +44,7 @@ def extent(scores: np.ndarray, ours: np.ndarray, others: np.ndarray) -> tuple:
     for use in range(len(scores)):
         member = 1 - beyond[bins[use]] + merit[bins[use]]
         members[use] = member if member > 0.01 else 0  # A zero saves a pass over its vector.
-    return members, (merit * shares).sum(), (merit * other_shares).sum(), max(most, 0)
+    return members, (merit * shares).sum(), max(most, 0)
 
 
 @kernel(fastmath=True)

@@ -1,14 +1,14 @@
 """A word's best case for a lost sense and for a gained one: its evidence, date, share and label."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit, xlogy
 
 from lexshift.senses.background import Background
-from lexshift.senses.detection import Contrast, Detected, Side, corrected
+from lexshift.senses.detection import Contrast, Detected, corrected
 from lexshift.senses.rules import RULE_SCHEMA
 from lexshift.senses.shares import sense_shares
 from lexshift.senses.thresholds import OWN_EVIDENCE, WORTH_DESCRIBING
@@ -18,6 +18,7 @@ FEWEST_USES = 20  # on each side, and
 _FEWEST_WITNESSES = 5  # with fewer, no deal of them is rare enough to be a discovery
 _FEWEST_MEMBERS, _SMALLEST = 5, 0.01  # uses and share, beyond the other side's, to be a sense
 _CERTAIN = 4  # a normal score; more only reflects the number of witnesses
+_LARGE = 0.25  # share; a smaller group may be vague and still be a sense
 _FARTHEST = 1.5  # distance; more is the noise of a small group
 # A sense's edge is blurred, so its share is uncertain by these log odds however many the uses. With
 # them, 95% intervals cover the shares of about nine planted senses in ten.
@@ -26,13 +27,21 @@ _MISASSIGNED = 0.55
 # A row for each sense. Those from `cut` on are empty for one that is not worth describing.
 SCHEMA: dict[str, Any] = {
     "trend": pl.String,  # lost or gained
-    **dict.fromkeys(Side._fields[:-1] + Detected._fields[:-2], pl.Float64),
-    "strength": pl.Float64,
+    "main": pl.Boolean,  # It is a second row for its trend, for a word that moved as a whole.
+    **dict.fromkeys(("evidence", "own_evidence", "distance"), pl.Float64),  # as in `Detected`
+    **dict.fromkeys(("uses", "novelty", "separation"), pl.Float64),  # as in `Side`
+    **dict.fromkeys(("strength", "prominence"), pl.Float64),
     "cut": pl.Int64,  # the first period after it came or went, or the group that stands apart
     **dict.fromkeys(("share_old", "share_new", "low", "high"), pl.Float64),
     "phrase": pl.String,
     **RULE_SCHEMA,
 }
+
+
+class _Choice(NamedTuple):
+    sense: Detected
+    cut: int
+    worthy: bool  # of describing
 
 
 def lost_and_gained(
@@ -44,7 +53,7 @@ def lost_and_gained(
     cuts: Mapping[int, tuple[Background, np.ndarray]],
     label: Callable[[np.ndarray], str],
 ) -> list[dict[str, Any]]:
-    """Two rows of `SCHEMA`, or none for a word with too few uses.
+    """A row of `SCHEMA` for each trend and any `main` sense, or none with too few uses.
 
     `rows` are the `USE` records of `vectors` and of the `windows` in `around`, and `counted` marks
     those that the test counts. They are a sample of `totals`, the word's uses in each period.
@@ -61,29 +70,45 @@ def lost_and_gained(
             tried[cut] = later, Contrast(*uses, background)
     found = []
     for gained, trend in ((False, "lost"), (True, "gained")) if tried else ():
-        sides, candidates = {cut: each.side(gained) for cut, (_, each) in tried.items()}, []
-        for cut, its in sides.items():
-            own = counted & (tried[cut][0] == gained)
-            least = max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(own))
-            for sense in its.candidates:
-                sense = sense._replace(evidence=corrected(sense.evidence, len(tried)))
-                worthy = sense.excess >= least and sense.evidence > WORTH_DESCRIBING
-                merit = worthy, worthy and sense.own_evidence > OWN_EVIDENCE, strength(sense)
-                candidates.append((merit, sense, cut, own))
-        (worthy, _, its_strength), best, cut, own = max(candidates, key=lambda each: each[0])
-        row = sides[cut]._asdict() | best._asdict() | {"trend": trend, "strength": its_strength}
-        row["novelty"] = max(its.novelty for its in sides.values())
-        del row["candidates"], row["members"], row["neighbour"]
-        if worthy:
-            rule = tried[cut][1].rule(best, gained)
-            scores = rule.scores(vectors, around)
-            if best.neighbour is None:
-                rule = rule._replace(threshold=_threshold(scores[own], best.share))
-            members = scores >= rule.threshold
-            row |= rule.row() | _shares(members, rows, totals, gained, cut)
-            row["phrase"] = label(members)
-        found.append(row)
+        sides = {cut: each.side(gained) for cut, (_, each) in tried.items()}
+        owns = {cut: counted & (later == gained) for cut, (later, _) in tried.items()}
+        small = _best([(s, cut) for cut, its in sides.items() for s in its.candidates], owns)
+        main = _best([(its.main, cut) for cut, its in sides.items() if its.main], owns)
+        assert small
+        chosen, bar = [small], small.worthy * prominence(small.sense)
+        if main and main.worthy and prominence(main.sense) > bar:
+            chosen.append(main)
+        for sense, cut, worthy in chosen:
+            row = {name: getattr(sense, name) for name in ("evidence", "own_evidence", "distance")}
+            row |= {"trend": trend, "main": sense is not small.sense, "uses": sides[cut].uses}
+            row |= {"strength": strength(sense), "prominence": prominence(sense)}
+            row["novelty"] = max(its.novelty for its in sides.values())
+            row["separation"] = sides[cut].separation
+            if worthy:
+                rule = tried[cut][1].rule(sense, gained)
+                scores = rule.scores(vectors, around)
+                if sense.neighbour is None:
+                    rule = rule._replace(threshold=_threshold(scores[owns[cut]], sense.share))
+                members = scores >= rule.threshold
+                row |= rule.row() | _shares(members, rows, totals, gained, cut)
+                row["phrase"] = label(members)
+            found.append(row)
     return found
+
+
+def _best(candidates: list[tuple[Detected, int]], owns: Mapping[int, np.ndarray]) -> _Choice | None:
+    """Of senses with their cuts. `owns` marks the uses of their side at each cut that was tried."""
+    choices = []
+    for sense, cut in candidates:
+        sense = sense._replace(evidence=corrected(sense.evidence, len(owns)))
+        large = sense.excess >= max(_SMALLEST, _FEWEST_MEMBERS / np.count_nonzero(owns[cut]))
+        choices.append(_Choice(sense, cut, large and sense.evidence > WORTH_DESCRIBING))
+
+    def merit(choice: _Choice) -> tuple[bool, bool, float]:
+        own = choice.worthy and choice.sense.own_evidence > OWN_EVIDENCE
+        return choice.worthy, own, strength(choice.sense)
+
+    return max(choices, key=merit, default=None)
 
 
 def _threshold(scores: np.ndarray, share: float) -> float:
@@ -100,6 +125,14 @@ def strength(sense: Detected) -> float:
     """
     far, sure = min(max(sense.distance, 0), _FARTHEST), min(sense.evidence / _CERTAIN, 1)
     return sense.excess**0.5 * far**2 * sure
+
+
+def prominence(sense: Detected) -> float:
+    """Which of a word's senses to show.
+
+    A large group that is vaguer than the other side's uses is only the rest, without their sense.
+    """
+    return strength(sense) * (min(max(sense.focus, 0), 1) if sense.share > _LARGE else 1)
 
 
 def widened(share: float, low: float, high: float) -> tuple[float, float]:

@@ -44,7 +44,7 @@ def find_senses(
     witnesses: Sequence[np.ndarray] = (),
     ordered: bool = True,
 ) -> pl.DataFrame:
-    """For each word with enough uses, its `id` and two rows of `gain_and_loss.SCHEMA`.
+    """For each word with enough uses, its `id` and its rows of `gain_and_loss.SCHEMA`.
 
     `metric` is the output of `Learn`. Among more than two periods, `witnesses` are each period's
     groups' numbers among all periods'. Periods that are not `ordered` are groups.
