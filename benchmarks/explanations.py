@@ -33,8 +33,8 @@ def as_periods(text: Corpus, texts: list[Subcorpus]) -> Periods:
     return Periods(documents, list(map(str, range(len(texts)))), texts)
 
 
-def run(work, text: Corpus, periods: Periods, seed: int) -> lexshift.Result:
-    options = Options({"method": "calibrated", "seed": seed} | QUICK, *COMPARE)
+def run(work, text: Corpus, periods: Periods, seed: int, effort: str = "normal") -> lexshift.Result:
+    options = Options({"method": "calibrated", "seed": seed, "effort": effort} | QUICK, *COMPARE)
     command = "compare" if work is compare_periods else "timeline"
     record = blank_record(command, options, text.store.tokenization)
     return work(periods, [], record | {"periods": periods.record()}, options, text.runner)
@@ -91,13 +91,13 @@ def follow(text: Corpus, seed: int, shuffle: bool, plant: bool) -> pl.DataFrame:
         periods.texts, cuts = planting.plant_over_time(periods.texts, np.random.default_rng(seed))
     words = text.store.vocabulary["word"].gather(list(cuts))
     truth = words.to_frame().with_columns(planted=pl.Series(list(cuts.values()), dtype=pl.Int64))
-    table = run(follow_periods, text, periods, seed).table
+    table = run(follow_periods, text, periods, seed, "low").table
     found = pl.col("change_point").replace_strict(names, range(len(names)), default=None)
     return table.with_columns(found=found).join(truth, on="word", how="full", coalesce=True)
 
 
 def change_points(data: Data) -> None:
-    heading("UN corpus by decade", "dates", "planted", "found within one period",
+    heading("UN by decade, low effort", "dates", "planted", "found within one period",
             "in the very period", "called changed", "words with a change point")  # fmt: skip
     with corpus("un", data) as text:
         for shuffle, plant in sized(((False, True), (True, False)), ((True, True),)):

@@ -13,7 +13,9 @@ from lexshift.stats.frequency_norms import NEIGHBOURS, standing, usual
 from lexshift.stats.multiple_testing import wary_q_values
 
 _FULL_POWER = 500  # uses; a rarer word can show only a large sense, so its test weighs less
-_LEAST_DEVIATION = 0.05  # of strength, which is 0 for most words of a corpus too thin to show any
+# Of strength, which is 0 for most words too rare to show any. Beyond so many uses it falls with
+# their root, as the noise of a share does.
+_LEAST_DEVIATION, _RARE = 0.05, 200
 # On planted senses, the share at which half are found is this times z² / (uses × separation²),
 # to the power below.
 _POWER_SCALE, _POWER_LAW = 1.0, 0.6
@@ -92,7 +94,8 @@ def weigh_senses(
 
     strength = words["strength"].to_numpy()
     centre, deviation = usual(strength, frequency, peers, nearest)
-    deviation = np.maximum(deviation, _LEAST_DEVIATION)
+    uses, separation = (words[name].to_numpy() for name in ("uses", "separation"))
+    deviation = np.maximum(deviation, _LEAST_DEVIATION * np.sqrt(_RARE / uses.clip(_RARE)))
     # In time, it is later uses unlike the earlier that tell of a change. Groups have no order.
     sides = ("novelty", "earlier_novelty") if rules.groups else ("novelty",)
     novel = [standing(words[name].to_numpy(), frequency, peers, nearest) for name in sides]
@@ -104,7 +107,6 @@ def weigh_senses(
     discoveries = found.filter("discovered")
     made = len(discoveries.filter("member"))
     level = rules.false_discoveries * (made + 0.1) / max(member.sum(), 1)
-    uses, separation = (words[name].to_numpy() for name in ("uses", "separation"))
     weight = np.minimum(uses, _FULL_POWER) / (weights[member].mean() if member.any() else 1)
     needed = -ndtri(np.minimum(level * weight, rules.false_discoveries))
     significant = (_POWER_SCALE * needed**2 / uses / separation.clip(0.1) ** 2) ** _POWER_LAW
