@@ -102,7 +102,7 @@ def tosses(data: Data) -> None:
             )
             for flags, ask in zip(found, asked, strict=True):
                 with without_like_words(), suppress(lexshift.LexshiftError):  # Too few to test.
-                    flags.append(ask().min() < 0.05)
+                    flags.append((ask() < 0.05).any())
         row(unit, count, *map(share, found))
 
 
