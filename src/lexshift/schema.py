@@ -82,11 +82,11 @@ class RespellingFacts(TypedDict):
     found: int
     applied: int
     rules: list[dict[str, Any]]  # letters `written` `for` others `in` some periods, in `words`
-    commonest: list[
-        dict[str, Any]
-    ]  # a form as `written`, and `read as`, `in` those, with its `uses`
+    commonest: list[dict[str, Any]]  # a form as `written` and `read as`, `in` those, with `uses`
     replaced: list[list[str]]  # an earlier form, and the later that took its place
     caveats: dict[str, str]  # for each word that collides with another
+    tinged: list[str]  # words with a few uses that are misreadings of others
+    misleading: list[str]  # colliding words, beside which no use is tested for a sense
     repunctuated: list[str]  # words that differ only in where their sentences end
 
 

@@ -16,6 +16,7 @@ from lexshift.embeddings.space import Space
 from lexshift.embeddings.training_job import Train, train_all
 from lexshift.errors import LexshiftError
 from lexshift.execution.runner import Runner
+from lexshift.methods.caveats import Confusion
 from lexshift.methods.listing import reportable
 from lexshift.settings import Judging, Options, Training
 
@@ -75,6 +76,7 @@ class Study(Subject):
     runner: Runner
     replicates: Replicates = field(default_factory=Replicates)
     names: Sequence[str] = ("the old period", "the new period")
+    confusion: Confusion = Confusion()
     index: Index | None = None  # of both periods, for a method that reads the text as written
 
     def shared(self) -> np.ndarray:

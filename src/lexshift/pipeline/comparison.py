@@ -26,7 +26,7 @@ from lexshift.methods.calibrated.timeline import (
     thin_periods,
     turning_points,
 )
-from lexshift.methods.caveats import with_caveats
+from lexshift.methods.caveats import Confusion, with_caveats
 from lexshift.methods.pretrained import Pretrained
 from lexshift.methods.registry import METHODS
 from lexshift.methods.study import Study
@@ -117,7 +117,7 @@ def compare_periods(
     study = Study(
         old, new, ids, options, runner, replicates_for(periods, ids, options), periods.names
     )
-    study.index = Index(parts, old.store.tokenization)
+    study.confusion, study.index = Confusion.of(periods), Index(parts, old.store.tokenization)
     findings = METHODS[options[Judging].method](study)
     record["method"], record["notes"] = findings.details, periods.notes + findings.notes
     table = _qualified(full_table(study, findings.table, rows), periods, record, options, runner)

@@ -17,6 +17,7 @@ from lexshift.corpus.reuse_job import find_reuse
 from lexshift.errors import LexshiftError, WorkFailed
 from lexshift.execution.runner import Runner
 from lexshift.methods.calibrated.timeline import TimelineStudy, turning_points
+from lexshift.methods.caveats import Confusion
 from lexshift.methods.registry import METHODS
 from lexshift.methods.study import Findings, Study
 from lexshift.methods.verdicts import Rules
@@ -71,7 +72,7 @@ def _judged(
     if command == "timeline" or len(periods.texts) > 2:
         return turning_points(TimelineStudy(periods, ids, options, runner, replicates))[0]
     old, new = periods.texts
-    study = Study(old, new, ids, options, runner, replicates, periods.names)
+    study = Study(old, new, ids, options, runner, replicates, periods.names, Confusion.of(periods))
     if method == "contextual":
         (folder,) = runner.run("Indexing", [BuildIndex.of(periods)])
         documents = catalogue(periods, options[Design]).documents

@@ -57,6 +57,12 @@ def facts(
 ) -> RespellingFacts:
     """`names` are the two sides', and `settings` those that the study's words were made with."""
     replaced = learnt.variants.filter("prevails", pl.col("here") >= _NEIGHBOUR)
+    tinged = learnt.collisions.filter("seldom")["word"]
+    misleading = learnt.collisions.filter("misleading")
+
+    def as_words(forms: pl.Series) -> list[str]:
+        return [] if settings.keep_spelling else sorted(set(typed_words(forms.to_list(), settings)))
+
     return {
         "found": len(learnt.variants),
         "applied": len(added),
@@ -80,6 +86,8 @@ def facts(
             for variant, standard, side in replaced.select("word", "standard_word", "side").rows()
         ],
         "caveats": {} if settings.keep_spelling else _caveats(learnt, names, settings),
+        "tinged": as_words(tinged),
+        "misleading": as_words(pl.concat([misleading["word"], misleading["standard_word"]])),
         "repunctuated": typed_words(learnt.repunctuated, settings),
     }
 
@@ -88,7 +96,7 @@ def _caveats(learnt: Respelling, names: Sequence[str], settings: Tokenization) -
     """For each word that collides with another, a sentence that says so."""
     listed = settings.normalize if isinstance(settings.normalize, Mapping) else {}
     found: dict[str, str] = {}
-    for variant, standard, side, both in learnt.collisions.rows():
+    for variant, standard, side, both, *_ in learnt.collisions.filter(seldom=False).rows():
         if listed.get(variant, variant) != listed.get(standard, standard):
             how = "often" if both else "at times"
             said = (

@@ -7,12 +7,16 @@ The pairs have their rule's `rate`, `reach` and `pure`, or nulls, and their form
 import polars as pl
 
 from lexshift.corpus.respelling.pairs import ATTESTED, GONE, LISTED, SPACING, TELLS
+from lexshift.corpus.respelling.rules import RULE
 
 _SAME_FIT, _CLOSE_FIT, _POOR_FIT = 0.9, 0.75, 0.4  # Forms of one verb seldom pass the second.
 STRONG_RULE = 0.2  # a reach at which a word's own count shows what it lost
 HABIT = 0.8  # a rate at which a rule is how its side spells those words, and no slip
 _TAINTED = 0.1  # the share of a word's uses that may be other words', and not sway its verdict
+_TINGED = 0.015  # the same, and not pass for a small sense
 _VARIATION = 0.4  # by which a word's count differs between two sides with no rule at work
+_SURE_RULE = 0.005  # a reach that no chance pairs of words give
+_SWAMPED = 50  # A word with so many times the uses that it gained has the contexts that it had.
 _FEWEST_LOST = 5  # uses, for a collision to matter
 
 _here, _away, _scale = pl.col("here"), pl.col("away"), pl.col("scale")
@@ -36,6 +40,9 @@ def follows_rule() -> pl.Expr:
     mixed &= (_fit > _CLOSE_FIT) & (pl.col("fit_away") > _CLOSE_FIT)
     believed = TELLS | (pl.col("pure") & (rare | replaced)) | mixed
     believed &= _blind | (_length >= 3)
+    # However short, a common word that only this side has, and whose standard has all but gone.
+    taken_over = (_away == 0) & (_here >= LISTED) & (_here >= 4 * _standard_here)
+    believed |= (_rate > HABIT) & pl.col("confined") & taken_over
     return (_rate.is_not_null() & believed).fill_null(False) & ~_is_word_of_its_own()
 
 
@@ -106,8 +113,17 @@ def _turned(pairs: pl.DataFrame) -> pl.DataFrame:
     return turned.with_columns(side=1 - pl.col("side"), scale=1 / _scale).select(pairs.columns)
 
 
+def on_the_rules_side(pairs: pl.DataFrame, ruled: pl.DataFrame) -> pl.DataFrame:
+    """The pairs that lean away from a faint rule's side. It gave their variants uses even so."""
+    faint = ruled.filter(_reach < STRONG_RULE).group_by(RULE).agg(pl.max("rate", "reach"))
+    swaps = {"here": "away", "standard_here": "standard_away"}
+    turned = pairs.rename(swaps | {b: a for a, b in swaps.items()})
+    turned = turned.with_columns(side=1 - pl.col("side"), scale=1 / _scale).join(faint, on=RULE)
+    return turned.join(ruled.drop_nulls("rate"), on=["variant", "standard"], how="anti")
+
+
 def collisions_among(pairs: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
-    """Words that stay apart, although a rule writes one as the other."""
+    """Words that stay apart, although a rule writes one as the other, if only `seldom`."""
     merged = pl.col("variant", "standard").is_in(variants["variant"].implode())
     pairs = pairs.join(variants, on=["variant", "standard"], how="anti")
     pairs = pairs.with_columns(merged.name.suffix("_merged"))
@@ -121,10 +137,16 @@ def collisions_among(pairs: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFram
     pairs = pairs.filter((~strong & _blind & ~pl.col("variant_merged")) | both)
     pairs = pairs.with_columns(both=both, leak=lost)
     # A faint rule is believed unless the word has clearly not gained the uses that it would give.
+    # A scanner's is believed even then, since a name or a topic's word may fall for its own sake.
     leaks, excess = pl.sum("leak").over("variant", "side"), _here - _away * _scale
     gained = excess + _VARIATION * _here >= pl.min_horizontal(leaks, _here) / 2
-    tainted = (leaks >= _TAINTED * _here) & (leaks >= 2) & (_here >= LISTED / 2) & gained
+    gained |= (_reach >= _rate / 4) & (_reach >= _SURE_RULE) & (leaks <= 2 * _here)
+    tainted = (leaks >= _TINGED * _here) & (leaks >= 2) & (_here >= LISTED / 2) & gained
     main = pl.col("leak") == pl.max("leak").over("variant", "side")
+    pairs = pairs.with_columns(
+        seldom=~pl.col("both") & (leaks < _TAINTED * _here),
+        misleading=pl.col("both") & (_SWAMPED * lost >= _here),
+    )
     found = pairs.filter(pl.col("both") | (tainted & main))
     found = found.sort("leak", _word, _standard, descending=True)
-    return found.select("word", "standard_word", "side", "both")
+    return found.select("word", "standard_word", "side", "both", "seldom", "misleading")

@@ -12,6 +12,7 @@ from lexshift.corpus.respelling.choosing import (
     STRONG_RULE,
     collisions_among,
     follows_rule,
+    on_the_rules_side,
     variants_among,
 )
 from lexshift.corpus.respelling.evident import after_elisions, misread_numbers
@@ -37,7 +38,8 @@ class Respelling:
     # `prevails` there. The commonest come first.
     variants: pl.DataFrame
     # `standard_word` is often written as `word` on `side`, and both are words. With `both`, the
-    # standard lost many of its uses that way.
+    # standard lost many of its uses that way. With `seldom`, they are few of the other's uses.
+    # Two words are `misleading` if that changes the contexts of the words beside them.
     collisions: pl.DataFrame
     rules: list[dict]  # `old`, `new`, `side`, the number of `words`, and the commonest pair
     repunctuated: list[str]  # words that differ only in where their sentences end
@@ -46,8 +48,8 @@ class Respelling:
 def learn_respelling(sides: Sequence[Subcorpus], runs: bool = True) -> Respelling:
     """Without `runs`, no word is joined to another or parted."""
     forms = Forms(sides)
-    pairs = with_fits(weighed(edited_pairs(forms).filter(pl.lit(runs) | ~SPACING), forms), forms)
-    pairs = _with_rules(pairs, forms)
+    close = with_fits(weighed(edited_pairs(forms).filter(pl.lit(runs) | ~SPACING), forms), forms)
+    pairs = _with_rules(close, forms)
     variants = variants_among(pairs)
     ruled = variants.drop_nulls(["rate", "old"]).group_by(RULE)
     rules = ruled.agg(pl.first("word", "standard_word"), words=pl.len())
@@ -56,7 +58,9 @@ def learn_respelling(sides: Sequence[Subcorpus], runs: bool = True) -> Respellin
     more = misread_numbers(listed, forms), after_elisions(listed, forms).filter(pl.lit(runs))
     return Respelling(
         pl.concat([listed, *more]).sort("here", descending=True, maintain_order=True),
-        collisions_among(pairs, variants),
+        collisions_among(
+            pl.concat([pairs, on_the_rules_side(close, pairs)], how="diagonal"), variants
+        ),
         rules.sort("words", *RULE, descending=True).to_dicts(),
         repunctuated(forms),
     )

@@ -20,6 +20,7 @@ _DECOYS, _DECOYS_IF_PURE = 0.2, 0.1  # for each pair that shows the rule
 # distinct words, which are many where the edit is an ending or a prefix.
 _SHARE, _SHARE_IF_LONG = 0.05, 0.2
 _MANY_PAIRS = 20  # So many speak for one letter read as another, whatever that share.
+_USUAL_JOINT = 5  # words; fewer with two letters together may be names, cries or loans
 _NOISY = 30  # rules of one letter for another, from which any letter may have been misread
 
 _old, _new, _side, _scale = (pl.col(name) for name in ("old", "new", "side", "scale"))
@@ -129,7 +130,8 @@ def _damaged_side(contest: tuple[pl.DataFrame, pl.DataFrame], joints: Counter) -
         for variant, standard, old in pairs.head(200).select("word", "standard_word", "old").rows():
             word = f"<{standard}>"
             at = next(n for n, letter in enumerate(f"<{variant}>") if letter != word[n])
-            found.append(all(joints[word[n : n + 2]] >= 2 for n in range(at - 1, at + len(old))))
+            its = (word[n : n + 2] for n in range(at - 1, at + len(old)))
+            found.append(all(joints[joint] >= _USUAL_JOINT for joint in its))
         return float(np.mean(found))
 
     early, late = map(survives, contest)

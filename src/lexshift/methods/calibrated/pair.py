@@ -35,7 +35,7 @@ def calibrated(whole: Study) -> Findings:
     metric = learn(study.runner, periods, pooled, dictionary)
     found = use_statistics(study, metric, ids)
     counts = np.array([period.counts[ids] for period in periods])
-    senses = find_senses(study.runner, periods, metric, ids)
+    senses = find_senses(study.runner, periods, metric, ids, study.confusion)
     table, senses = judge(ids, distances, found, senses, counts, family, Rules.of(study.options))
     named = zip(study.names, (whole.old, whole.new), periods, plan.periods, strict=True)
     details, notes = advise(study.options, list(named), table.with_columns(uses=uses[ids]), wanted)

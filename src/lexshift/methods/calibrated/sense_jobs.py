@@ -14,12 +14,13 @@ from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.execution.job import Job, Tick
 from lexshift.execution.runner import Runner
 from lexshift.io.frames import read_frame
+from lexshift.methods.caveats import Confusion
 from lexshift.senses.background import Background
 from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_frame
 from lexshift.senses.labels import label_rates, short_label
 from lexshift.stats.sides import apart
 from lexshift.usages.formulas import outside_formulas
-from lexshift.usages.legibility import legible
+from lexshift.usages.legibility import beside_any, legible, respelled_particles
 from lexshift.usages.scanning import scan_uses
 from lexshift.usages.sense_vectors import SenseSpace, windows
 from lexshift.usages.static_vectors import ContextModel
@@ -28,6 +29,7 @@ _USES = 4000  # of a word in all; a sense in 2% of one side's is then 40 uses, e
 _FEWEST = 400  # in each of many periods, any of which may be the only one with the sense
 _CUTS = 3  # tried in a timeline; a sense is then dated at any boundary
 GROUPS_TRIED = 6  # the largest are each set against the rest; time grows with their number
+_TINGE = 0.25  # the share that misreadings can pass for, if they are under a tenth of the uses
 _PART, _PARTS = 4_000_000, 4  # the most uses in one job, and the fewest jobs, for several cores
 
 
@@ -41,6 +43,7 @@ def find_senses(
     periods: Sequence[Subcorpus],
     metric: Path,
     ids: np.ndarray,
+    confusion: Confusion,
     witnesses: Sequence[np.ndarray] = (),
     ordered: bool = True,
 ) -> pl.DataFrame:
@@ -67,9 +70,17 @@ def find_senses(
     parts = np.split(ids, np.searchsorted(uses, total * np.arange(1, count) / count))
     numbers = _renumbered(periods, witnesses)
     by_cut = dict(zip(cuts, weighed, strict=True))
-    jobs = [FindSenses(periods, part, metric, by_cut, numbers) for part in parts if len(part)]
+    misleading = np.union1d(confusion.misleading, respelled_particles(periods))
+    jobs = [FindSenses(periods, p, metric, by_cut, numbers, misleading) for p in parts if len(p)]
     found = [read_frame(out / "senses.arrow") for out in runner.run("Seeking senses", jobs)]
-    return pl.concat([sense_frame([]), *found])
+    return _without_misreadings(pl.concat([sense_frame([]), *found]), confusion)
+
+
+def _without_misreadings(found: pl.DataFrame, confusion: Confusion) -> pl.DataFrame:
+    """A sense with no `cut` is not tested, and so makes no room for false discoveries either."""
+    word, size = pl.col("id"), (pl.col("share_new") - pl.col("share_old")).abs()
+    misread = word.is_in(confusion.collided) | word.is_in(confusion.tinged) & (size < _TINGE)
+    return found.with_columns(pl.when(~misread).then("cut"))
 
 
 def _renumbered(periods: Sequence[Subcorpus], witnesses: Sequence[np.ndarray]) -> list[np.ndarray]:
@@ -103,12 +114,13 @@ class FindSenses(Job):
     metric: Path
     backgrounds: dict[int, Path]  # for each cut, the output of `Weigh`
     witnesses: Sequence[np.ndarray]
+    misleading: np.ndarray  # token ids, beside which no use counts
     memory = 200 * _PART
 
     def inputs(self) -> object:
         witnesses = [hashlib.sha256(each.data).hexdigest() for each in self.witnesses]
         backgrounds = [folder.name for folder in self.backgrounds.values()]
-        return self.ids.tolist(), self.metric.name, backgrounds, witnesses
+        return self.ids.tolist(), self.metric.name, backgrounds, witnesses, self.misleading.tolist()
 
     def write(self, folder: Path, tick: Tick) -> None:
         store, model = self.periods[0].store, ContextModel.load(self.metric)
@@ -116,6 +128,7 @@ class FindSenses(Job):
         samples = scan_uses(self.periods, self.ids, sense_quota(len(self.periods)))
         counted = outside_formulas(tokens, samples.rows, samples.firsts)
         counted &= legible(self.periods, samples, model.contexts)
+        counted &= ~beside_any(tokens, samples.rows, self.misleading)
         space, backgrounds = SenseSpace(model), {}
         for cut, output in self.backgrounds.items():
             with np.load(output / "background.npz") as arrays:

@@ -25,6 +25,7 @@ from lexshift.methods.calibrated.judge import CHANCE, FEWEST_USES, judge
 from lexshift.methods.calibrated.measure import learn
 from lexshift.methods.calibrated.plan import Plan, plan_training
 from lexshift.methods.calibrated.sense_jobs import GROUPS_TRIED, find_senses
+from lexshift.methods.caveats import Confusion
 from lexshift.methods.listing import reportable
 from lexshift.methods.presence import first_periods
 from lexshift.methods.study import Findings
@@ -106,7 +107,9 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
 
     sides, found = weights.sum(axis=1), dict(zip(STATISTICS, statistics[scored].T, strict=True))
     family = listed[ids]
-    senses = find_senses(runner, texts, metric, ids, witnesses, study.ordered)
+    senses = find_senses(
+        runner, texts, metric, ids, Confusion.of(periods), witnesses, study.ordered
+    )
     table, senses = judge(ids, distances, found, senses, sides, family, Rules.of(options))
     table = _dated(table.with_columns(cut=turn.cut), study)
     wanted = family if study.targets is None else np.isin(ids, study.targets)
