@@ -208,7 +208,7 @@ def confounds(data: Data) -> None:
 
 def seeds(data: Data) -> None:
     words = spread_of_words(indexed(data), sized(100, 3), sized(200, 50))
-    runs = [indexed(data), *(indexed(data, seed) for seed in range(1, max(data.seeds, 2)))]
+    runs = [indexed(data), *(indexed(data, seed) for seed in range(1, max(len(data.seeds), 2)))]
     heading("Clear effects (own p < 0.01) that another seed confirms", "question", "confirmed")
     for name, ask in {
         "axis": lambda run: pl.concat(run.axis([w, *words], *p).tests for w, p in AXES.items()),

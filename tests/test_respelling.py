@@ -115,6 +115,26 @@ def test_misread_neighbours_are_no_sense(speeches):
     assert table["sense"].count() <= 2
 
 
+def test_a_collision_of_common_words_gives_their_neighbours_no_sense(speeches):
+    """With b for h, "he" is "be", and "that be" would pass for a new sense of "that"."""
+    result = lexshift.compare(rewritten(speeches[0], "h", "b"), speeches[1], **QUICK)
+    assert {"he", "be"} <= set(result.record["respelling"]["misleading"])
+    assert result.table["sense"].count() <= 1
+
+
+def test_a_word_with_a_few_misread_uses_is_marked(speeches):
+    """One a in twenty is an o. Some uses of "on" are then those of "an"."""
+    random = np.random.default_rng(0)
+    old = rewritten(speeches[0], "a", lambda found: "o" if random.random() < 0.05 else "a")
+    found = read_as(old, speeches[1], ["on"])[1]
+    assert "on" in found["tinged"] and "on" not in found["caveats"]
+
+
+def test_the_shortest_words_follow_a_spellers_rule(speeches):
+    old = rewritten(speeches[0], r"\bu", "v")
+    assert read_as(old, speeches[1], ["vp", "vs", "vpon"])[0] == ["up", "us", "upon"]
+
+
 def test_a_variant_that_hides_an_elision(speeches):
     old, new = (rewritten(texts, r"\bthe (?=u)", "l'") for texts in speeches)
     old = rewritten(rewritten(old, r"\bu", "v"), "l'U", "l'V")

@@ -61,7 +61,8 @@ def facts(
     misleading = learnt.collisions.filter("misleading")
 
     def as_words(forms: pl.Series) -> list[str]:
-        return [] if settings.keep_spelling else sorted(set(typed_words(forms.to_list(), settings)))
+        words = " ".join(typed_words(forms.to_list(), settings)).split()  # A form may be two.
+        return [] if settings.keep_spelling else sorted(set(words))
 
     return {
         "found": len(learnt.variants),

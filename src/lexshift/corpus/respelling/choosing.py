@@ -40,8 +40,8 @@ def follows_rule() -> pl.Expr:
     mixed &= (_fit > _CLOSE_FIT) & (pl.col("fit_away") > _CLOSE_FIT)
     believed = TELLS | (pl.col("pure") & (rare | replaced)) | mixed
     believed &= _blind | (_length >= 3)
-    # However short, a common word that only this side has, and whose standard has all but gone.
-    taken_over = (_away == 0) & (_here >= LISTED) & (_here >= 4 * _standard_here)
+    # However short, a common word that is all but confined to this side, where its standard is not.
+    taken_over = (_here >= 20 * _away * _scale) & (_here >= LISTED) & (_here >= 4 * _standard_here)
     believed |= (_rate > HABIT) & pl.col("confined") & taken_over
     return (_rate.is_not_null() & believed).fill_null(False) & ~_is_word_of_its_own()
 

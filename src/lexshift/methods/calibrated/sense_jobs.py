@@ -30,6 +30,7 @@ _FEWEST = 400  # in each of many periods, any of which may be the only one with 
 _CUTS = 3  # tried in a timeline; a sense is then dated at any boundary
 GROUPS_TRIED = 6  # the largest are each set against the rest; time grows with their number
 _TINGE = 0.25  # the share that misreadings can pass for, if they are under a tenth of the uses
+_LEAST_RISE = 0.5  # of the smaller share; a third of what the test itself asks
 _PART, _PARTS = 4_000_000, 4  # the most uses in one job, and the fewest jobs, for several cores
 
 
@@ -80,6 +81,8 @@ def _without_misreadings(found: pl.DataFrame, confusion: Confusion) -> pl.DataFr
     """A sense with no `cut` is not tested, and so makes no room for false discoveries either."""
     word, size = pl.col("id"), (pl.col("share_new") - pl.col("share_old")).abs()
     misread = word.is_in(confusion.collided) | word.is_in(confusion.tinged) & (size < _TINGE)
+    # The shares are of all the uses. If they hardly differ, only those that were left out did.
+    misread |= size < _LEAST_RISE * pl.min_horizontal("share_old", "share_new")
     return found.with_columns(pl.when(~misread).then("cut"))
 
 
