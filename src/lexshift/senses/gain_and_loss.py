@@ -20,9 +20,10 @@ _FEWEST_MEMBERS, _SMALLEST = 5, 0.01  # uses and share, beyond the other side's,
 _CERTAIN = 4  # a normal score; more only reflects the number of witnesses
 _LARGE = 0.25  # share; a smaller group may be vague and still be a sense
 _FARTHEST = 1.5  # distance; more is the noise of a small group
-# A sense's edge is blurred, so its share is uncertain by these log odds however many the uses. With
-# them, 95% intervals cover the shares of about nine planted senses in ten.
-_MISASSIGNED = 0.55
+# A sense's edge is blurred, so its share is uncertain however many the uses: by the first log odds,
+# and by the second times the other side's share over its own. 95% intervals then cover about nine
+# planted senses in ten.
+_MISASSIGNED, _OVERLAP = 0.45, 2.5
 
 # A row for each sense. Those from `cut` on are empty for one that is not worth describing.
 SCHEMA: dict[str, Any] = {
@@ -135,10 +136,11 @@ def prominence(sense: Detected) -> float:
     return strength(sense) * (min(max(sense.focus, 0), 1) if sense.share > _LARGE else 1)
 
 
-def widened(share: float, low: float, high: float) -> tuple[float, float]:
+def _widened(share: float, low: float, high: float, other: float) -> tuple[float, float]:
     """A tested sense's interval: that of sampling, widened for the uses that its rule mistakes."""
     odds, *bounds = logit(np.clip([share, low, high], 1e-6, 1 - 1e-6))
-    low, high = expit(odds + np.array([-1, 1]) * np.hypot(np.array(bounds) - odds, _MISASSIGNED))
+    blur = _MISASSIGNED + _OVERLAP * min(other / max(share, 1e-6), 1)
+    low, high = expit(odds + np.array([-1, 1]) * np.hypot(np.array(bounds) - odds, blur))
     return min(low, share), max(high, share)
 
 
@@ -168,7 +170,7 @@ def _shares(
     _, *sampled = sense_shares(members[own], np.zeros(own.sum(), int), rows["group"][own], (1, 2))
     share, low, high = np.array(sampled)[:, 0, 1]
     shift = (new if gained else old) - share  # Periods are sampled alike, whatever their sizes.
-    low, high = widened(share + shift, low + shift, high + shift)
+    low, high = _widened(share + shift, low + shift, high + shift, old if gained else new)
     return {"cut": cut, "share_old": old, "share_new": new, "low": low, "high": high}
 
 
