@@ -181,3 +181,10 @@ def test_codes_survive_a_rerun_and_a_changed_corpus(banks, sample, tmp_path):
     found = (run := lexshift.load(banks)).senses("bank")
     truth = with_truth(run.uses("bank")).join(found.codes, on="id")
     assert len(truth) == (sample["document"] > 1).sum() and truth["truth"].equals(truth["sense"])
+
+
+def test_a_name_typed_in_several_ways_is_one_sense(bank_index):
+    run = lexshift.load(bank_index)
+    names = ["river", "River", "river.", "ｒｉｖｅｒ"]
+    labels = dict(zip(run.uses("bank")["id"], names, strict=False))
+    assert run.senses("bank", labels=labels).codes["sense"].to_list() == ["river"] * 4

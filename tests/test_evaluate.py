@@ -63,11 +63,18 @@ def test_bad_gold(gold, message):
         "My gold\nWord;Change;\n;;\nplane;0,5;\nbag;1;\n",
         'word,value\n"plane","0.5"\nbag, 1\n',
         "plane 0,5\nbag 1\n",
+        "score,word\n0.5,plane\n1,bag\n",
     ],
 )
 def test_gold_as_people_save_it(tmp_path, text):
     (tmp_path / "gold.txt").write_bytes(text.encode())
     assert read_gold(tmp_path / "gold.txt") == [("plane", 0.5), ("bag", 1.0)]
+
+
+def test_a_list_with_several_scores_asks_for_one(tmp_path):
+    (tmp_path / "norms.csv").write_text("word,valence,arousal\nplane,0.5,2\nbag,1,3\n")
+    with pytest.raises(LexshiftError, match="has 3 columns"):
+        read_gold(tmp_path / "norms.csv")
 
 
 @pytest.mark.parametrize("text", ["plane\t1\nbag\tyes\n", "plane\t1\nbag\n"])

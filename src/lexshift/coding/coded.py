@@ -1,5 +1,6 @@
 """A coded sample of a word's uses: who agrees, and the corrected shares."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -44,10 +45,10 @@ def vouched(codes: Sequence[Code], own: OwnSenses, periods: Sequence[str]) -> li
     numbers = {str(number): name for number, name in enumerate(own.names, 1)}
     if not all(code.sense in numbers for code in codes if code.sense.isdecimal()):
         numbers = {code.sense: f"label {code.sense}" for code in codes if code.sense.isdecimal()}
-    spellings = {name.casefold(): name for name in [*(c.sense for c in codes[::-1]), *own.names]}
+    spellings = {_folded(name): name for name in [*(c.sense for c in codes[::-1]), *own.names]}
     found = []
     for code, place in zip(codes, places.tolist(), strict=True):
-        code = replace(code, sense=numbers.get(code.sense, spellings[code.sense.casefold()]))
+        code = replace(code, sense=numbers.get(code.sense, spellings[_folded(code.sense)]))
         if place >= 0:
             stratum = code.stratum or homes[own.uses.rows["period"][place]]
             code = replace(
@@ -182,3 +183,8 @@ class Coded:
             for name, each in zip(Estimate._fields, alone.clip(0, 1), strict=True)
         }
         return columns | {"coded": np.broadcast_to(coded, model.share.shape)}
+
+
+def _folded(name: str) -> str:
+    """What the ways of typing one sense's name share."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")

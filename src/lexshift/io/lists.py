@@ -5,6 +5,7 @@ import math
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -98,6 +99,15 @@ def read_gold(gold: str | os.PathLike | Mapping[str, float]) -> list[tuple[str, 
     if isinstance(gold, Mapping):
         return [(word, float(value)) for word, value in gold.items()]
     rows = read_rows(gold)
+    shapes = Counter(tuple(_number(cell) is not None for cell in cells) for _, cells in rows)
+    usual = max(shapes, key=lambda shape: (shapes[shape], any(shape)), default=())
+    if len(usual) > 2 and any(usual):
+        raise LexshiftError(
+            f"{gold} has {len(usual)} columns. Keep only the words, and the one column of numbers "
+            "that you want."
+        )
+    if usual == (True, False):
+        rows = [(number, cells[::-1]) for number, cells in rows]
     values: list[tuple[str, float]] = []
     for number, cells in rows:
         word, *rest = cells if len(cells) > 1 else cells[0].rsplit(None, 1)
@@ -111,7 +121,7 @@ def read_gold(gold: str | os.PathLike | Mapping[str, float]) -> list[tuple[str, 
             )
     if not values:
         raise LexshiftError(
-            f"{gold} has no gold values. Put a word, a tab and a number on each line."
+            f"{gold} has no words with values. Put a word, a tab and a number on each line."
         )
     word, value = values[-1]
     total = word.lower() in ("total", "sum") and math.isclose(value, sum(v for _, v in values[:-1]))
