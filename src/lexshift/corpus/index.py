@@ -76,6 +76,14 @@ class Index:
         start, end = self._parts["posting_offsets"][word : word + 2]
         return np.cumsum(_varints(self._parts["postings"][start:end])[0]) - 1
 
+    def postings(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The sentences of many words at once, and for each its word's place in `words`."""
+        starts, ends = (self._parts["posting_offsets"][words + n].astype(np.int64) for n in (0, 1))
+        gaps, last_bytes = _varints(self._parts["postings"][spread_out(starts, ends - starts)])
+        firsts = np.searchsorted(last_bytes, np.append(0, np.cumsum(ends - starts)))
+        owners, sums = np.repeat(np.arange(len(words)), np.diff(firsts)), np.cumsum(gaps, dtype=int)
+        return sums - np.append(0, sums)[firsts[owners]] - 1, owners
+
     def documents_of(self, sentences: np.ndarray) -> np.ndarray:
         """For each sentence, its row of `documents`."""
         return np.searchsorted(self._document_ends, sentences, "right")

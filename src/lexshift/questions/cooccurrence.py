@@ -162,10 +162,8 @@ def elsewhere(
         whole = searched[0] / np.maximum(np.bincount(cells, minlength=count), 1)
         whole *= np.bincount(homes, minlength=count + 1)[1:]
         rare = source.counts[first] * _SAMPLE / sizes[1:].sum() < _WELL_SEEN
-        for row in np.flatnonzero(alone & rare):
-            sentences = index.sentences_with(first[row])
-            counts[row], searched[row] = (
-                np.bincount(homes[sentences], minlength=count + 1)[1:],
-                whole,
-            )
+        rows = np.flatnonzero(alone & rare)
+        sentences, owners = index.postings(first[rows])
+        seen = np.bincount(owners * (count + 1) + homes[sentences], None, len(rows) * (count + 1))
+        counts[rows], searched[rows] = seen.reshape(-1, count + 1)[:, 1:], whole
     return counts, searched
