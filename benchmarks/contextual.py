@@ -1,6 +1,7 @@
 """The contextual method on DWUG EN and the English gold, and beside a plain transformers loop.
 
-The layer, the measure and the scales were chosen on every other word of DWUG EN, from the first.
+The layer and the scales were chosen on every other word of DWUG EN, from the first, and the weights
+of the score on the English gold.
 """
 
 import tarfile
@@ -24,7 +25,7 @@ BERT = sized("google-bert/bert-base-uncased", SMALL)
 MODELS = sized(
     (BERT, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", SMALL), [SMALL]
 )
-SETTINGS = {"method": "contextual", "quiet": True} | sized({}, {"uses": 10})
+SETTINGS = {"method": "contextual", "quiet": True} | sized({}, {"uses": 5})
 
 
 def graded(data: Data) -> dict[str, float]:
@@ -80,7 +81,7 @@ def combined(data: Data) -> None:
     gold = dict(read_gold(data.gold("english", "graded")))
     runs = {
         "calibrated, on lemmas": lexshift.compare(
-            *data.english_lemmas, targets=gold, quiet=True, **QUICK
+            *data.english_lemmas, targets=gold, seed=1, quiet=True, **QUICK
         ),
         "contextual, BERT": lexshift.compare(*data.english, targets=gold, model=BERT, **SETTINGS),
     }
@@ -128,7 +129,7 @@ def speed(data: Data) -> None:
     uses = (
         dwug_uses(data)
         .sort("lemma", "grouping")
-        .filter(pl.int_range(pl.len()).shuffle(0).over("lemma", "grouping") < 25)
+        .filter(pl.int_range(pl.len()).shuffle(0).over("lemma", "grouping") < sized(25, 3))
     )
     words, samples = [], []
     for _, rows in uses.group_by("lemma", maintain_order=True):

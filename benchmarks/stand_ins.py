@@ -51,7 +51,10 @@ def write_stand_ins(speeches: Path, folder: Path) -> Path:
         for kind, line in (("targets", "{0}"), ("binary", "{0}\t{2}"), ("graded", "{0}\t0.{1}")):
             lines = [line.format(word, n, n % 2) for n, word in enumerate(_TARGETS)]
             (folder / name / f"{kind}.txt").write_text("\n".join(lines), "utf-8")
-    _pack(folder / "dwug-en.tar.xz", _usage_files(halves))
+    # Other sentences than the English corpus has, or they would count as its reprints.
+    used = {sentence for document in documents for sentence in document}
+    rest = [sentence for sentence in sentences if sentence not in used]
+    _pack(folder / "dwug-en.tar.xz", _usage_files((rest[: len(rest) // 2], rest[len(rest) // 2 :])))
     return folder
 
 
@@ -62,7 +65,7 @@ def _usage_files(halves: tuple) -> dict[str, list[str]]:
         uses = ["lemma\tgrouping\tidentifier\tcontext\tindexes_target_token"]
         clusters = ["identifier\tcluster"]
         for grouping, half in enumerate(halves, 1):
-            found = (re.search(rf"\b{word}\b", s) for document in half for s in document)
+            found = (re.search(rf"\b{word}\b", s) for s in half)
             for use in list(filter(None, found))[:_USES]:
                 name, span = f"{word}-{len(uses)}", f"{use.start()}:{use.end()}"
                 uses.append(f"{word}_nn\t{grouping}\t{name}\t{use.string}\t{span}")
