@@ -145,3 +145,21 @@ def test_a_shares_interval_allows_for_witnesses():
         found = sense_shares(senses, np.zeros(600, int), witnesses, (1, 2))
         covered.append(found.low[0, 1] < 0.25 < found.high[0, 1])
     assert 0.92 < np.mean(covered) < 0.99
+
+
+def test_a_neighbour_that_changed_does_not_change_the_word():
+    """A word spreads to other topics, where it stands before `lamp`."""
+    usurper, rows, random = TOPICS[9][0], [], np.random.default_rng(0)
+    for number, document in enumerate(language.documents(2, count=80, length=100)):
+        for words in document:
+            if topic_of(words) < 4:
+                before = [usurper] * (number >= 40 and random.random() < 0.2)
+                words[4:4] = [*before, "lamp"]
+        rows.append((1900 + number, language.prose(document)))
+    result = lexshift.compare(
+        pl.DataFrame(rows, ["year", "text"], orient="row"), split=1940, **QUICK
+    )
+    assert row_of(result, usurper)["verdict"] == "changed"
+    row = row_of(result, "lamp")
+    assert (row["sense_phrase"], row["sense_own_z"]) == (f"{usurper} lamp", 0)
+    assert row["verdict"] == "unclear"

@@ -20,6 +20,9 @@ _LEAST_DEVIATION, _RARE = 0.05, 200
 # to the power below.
 _POWER_SCALE, _POWER_LAW = 1.0, 0.6
 _NEAR = 0.2  # distance; a doubtful group that is nearer to the other uses does not deny `stable`
+# A sense is not a word's own if neighbours with such a drift have this share of its rule's squared
+# weights. With less drift, a neighbour's move may be the result of the very expression.
+_FAR_MOVED, _BORROWED = 6, 0.4
 _LOST = 0.6  # a lost sense's weight in time; older text is damaged more, and has more false ones
 _LINEAR = 2  # a novelty's z-score grows as a logarithm beyond this, so that it cannot lead alone
 _BY_NOVELTY = 0.4  # its weight in `sense_z`: a new sense has new contexts, and a fashion has not
@@ -51,6 +54,12 @@ def weigh_senses(
     found = found.join(words, on="id", maintain_order="left").fill_nan(0)
     found = found.filter(pl.col("moved") | ~pl.col("main"))
     found = found.with_columns(member=pl.col("family") & ~pl.col("moved"))
+    borrowed = _beside(
+        found, table.filter(rules.moved(), pl.col("drift_z") > _FAR_MOVED)["id"]
+    ) & ~pl.col("moved")
+    found = found.with_columns(
+        pl.when(borrowed).then(0).otherwise("own_evidence").alias("own_evidence")
+    )
     described, member = found["cut"].is_not_null().to_numpy(), found["member"].to_numpy()
     p = np.where(described, ndtr(-found["evidence"].to_numpy()), np.inf)
     weights = np.minimum(found["uses"].to_numpy(), _FULL_POWER)
@@ -120,3 +129,12 @@ def weigh_senses(
         discoveries.select("id", "trend", "cut", *_SHOWN, "q_value", *RULE_SCHEMA),
         np.nan_to_num(np.maximum(significant, outstanding), nan=1),
     )
+
+
+def _beside(found: pl.DataFrame, moved: pl.Series) -> pl.Series:
+    """Marks the senses that rest on neighbours which `moved`, so that the change is theirs."""
+    square = pl.col("weights").clip(0) ** 2
+    theirs = square.filter((pl.col("neighbours") // 2).is_in(moved.cast(pl.Int64).implode()))
+    rules = found.select("neighbours", "weights").with_row_index().explode("neighbours", "weights")
+    marked = rules.group_by("index").agg(marked=theirs.sum() > _BORROWED * square.sum())
+    return pl.Series(np.isin(np.arange(len(found)), marked.filter("marked")["index"]))
