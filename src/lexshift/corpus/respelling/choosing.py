@@ -7,7 +7,7 @@ The pairs have their rule's `rate`, `reach` and `pure`, or nulls, and their form
 import polars as pl
 
 from lexshift.corpus.respelling.pairs import ATTESTED, GONE, LISTED, SPACING, TELLS
-from lexshift.corpus.respelling.rules import RULE
+from lexshift.corpus.respelling.rules import NOISY, RULE
 
 _SAME_FIT, _CLOSE_FIT, _POOR_FIT = 0.9, 0.75, 0.4  # Forms of one verb seldom pass the second.
 STRONG_RULE = 0.2  # a reach at which a word's own count shows what it lost
@@ -140,7 +140,8 @@ def collisions_among(pairs: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFram
     # A scanner's is believed even then, since a name or a topic's word may fall for its own sake.
     leaks, excess = pl.sum("leak").over("variant", "side"), _here - _away * _scale
     gained = excess + _VARIATION * _here >= pl.min_horizontal(leaks, _here) / 2
-    gained |= (_reach >= _rate / 4) & (_reach >= _SURE_RULE) & (leaks <= 2 * _here)
+    noisy = pl.struct(RULE).n_unique().over("side") >= NOISY
+    gained |= (noisy | (_reach >= _rate / 4) & (_reach >= _SURE_RULE)) & (leaks <= 2 * _here)
     tainted = (leaks >= _TINGED * _here) & (leaks >= 2) & (_here >= LISTED / 2) & gained
     main = pl.col("leak") == pl.max("leak").over("variant", "side")
     pairs = pairs.with_columns(

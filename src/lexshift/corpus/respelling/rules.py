@@ -21,7 +21,7 @@ _DECOYS, _DECOYS_IF_PURE = 0.2, 0.1  # for each pair that shows the rule
 _SHARE, _SHARE_IF_LONG = 0.05, 0.2
 _MANY_PAIRS = 20  # So many speak for one letter read as another, whatever that share.
 _USUAL_JOINT = 5  # words; fewer with two letters together may be names, cries or loans
-_NOISY = 30  # rules of one letter for another, from which any letter may have been misread
+NOISY = 30  # rules of one letter for another, from which any letter may have been misread
 
 _old, _new, _side, _scale = (pl.col(name) for name in ("old", "new", "side", "scale"))
 _here, _away, _standard_here = pl.col("here"), pl.col("away"), pl.col("standard_here")
@@ -85,7 +85,7 @@ def with_reach(rules: pl.DataFrame, forms: Forms) -> pl.DataFrame:
 def with_noise(rules: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
     """Scanning at its worst turns any letter into any other, some too seldom to show it alone."""
     usual = rules.filter(_ONE_FOR_ONE).group_by("side").agg(pl.median("rate", "reach"), pl.len())
-    usual = usual.filter(pl.col("len") >= _NOISY).drop("len")
+    usual = usual.filter(pl.col("len") >= NOISY).drop("len")
     more = pairs.filter(_ONE_FOR_ONE).select(RULE).unique().join(rules, on=RULE, how="anti")
     return pl.concat([rules, more.join(usual, on="side").with_columns(pure=False)], how="diagonal")
 
