@@ -33,7 +33,7 @@ _SKETCHED = 0.25
 _ANCHOR = 3  # words; a shorter copy, such as a paragraph's number, opens no passage
 _BRIDGED = 3  # sentences, across which a passage is followed
 _CHUNK = 2**19  # sentences in one call of a kernel, so that Ctrl-C is heard
-_NO_KEY = 2**32 - 1
+_NO_KEY = 2**32 - 1  # above every hash, and so the minimum of none
 _PAIR_BITS = 13  # of the slots for the pairs of words of one place; few sentences fill a fiftieth
 
 

@@ -14,7 +14,7 @@ from numba.extending import intrinsic
 
 from lexshift.embeddings.simd import LINE, WIDTH, Simd
 
-OUTPUTS = 6
+OUTPUTS = 6  # a centre word and word2vec's usual five negatives
 SLOTS = 16  # floats kept for a tile: slot `context * OUTPUTS + output`, then padding
 
 

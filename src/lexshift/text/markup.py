@@ -45,7 +45,8 @@ _BROKEN_WORD = {
     r"([\p{L}\p{M}])[⸗‐][ \t]*\n\s*(\p{Ll})": "$1$2",
 }
 _HANGING_HYPHEN = rf"-\n[ \t]*({'|'.join(HANGING)}) "
-_NEW_PAGE = r"\s*\f(?:\[[^\]\n]*\d{4}\])?\s*"  # The Deutsches Textarchiv adds [4/0012].
+# Between words it is a space. The Deutsches Textarchiv adds the page's number, as [4/0012].
+_NEW_PAGE = {r"(\w)\f(\w)": "$1 $2", r"\s*\f(?:\[[^\]\n]*\d{4}\])?\s*": "\n"}
 # EEBO-TCP's signs for a line-end hyphen, an illegible letter and a gap.
 _EARLY_PRINT = {
     "∣": "",
@@ -73,7 +74,7 @@ def without_markup(texts: pl.Series) -> pl.Series:
     texts = _where(texts, _END_TAG, lambda some: some.str.replace_all(_ANY_TAG, " "))
     texts = _where(texts, r"\[/[A-Za-z]+\]", lambda some: some.str.replace_all(_BULLETIN_CODE, ""))
     texts = _where(texts, "RT @", lambda some: some.str.replace_all(rf"(?-u:\b){_RETWEET}", ""))
-    texts = _where(texts, r"\f", lambda some: some.str.replace_all(_NEW_PAGE, "\n"))
+    texts = _where(texts, r"\f", lambda some: _replaced(some, _NEW_PAGE))
     texts = _where(texts, "∣|〈◊〉", lambda some: _replaced(some, _EARLY_PRINT))
     texts = _where(texts, _AOZORA_SIGN, lambda some: some.str.replace_all(_AOZORA, ""))
     texts = _where(texts, _HANGING_HYPHEN, lambda s: s.str.replace_all(_HANGING_HYPHEN, "- $1 "))
