@@ -57,6 +57,11 @@ class Index:
         """Each distinct piece's `form` and word `ids`, and `pause_before` and `pause_after`."""
         return self._parts["pieces"]
 
+    @cached_property
+    def piece_lengths(self) -> np.ndarray:
+        """In characters."""
+        return self.pieces["form"].str.len_chars().to_numpy()
+
     @property
     def phrases(self) -> np.ndarray:
         """Runs of words that the study counts as one: its id, its length and its words' ids."""

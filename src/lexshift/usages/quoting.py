@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,11 @@ _BARE = re.compile(r"^\W*(.+?)[\s!-/:-@\[-`{-~¡«»¿،؛؟।\u2010-\u205e\u30
 
 def quotes(uses: Uses, reach: int | None = None, cut: str = "…") -> list[tuple[str, str, str]]:
     """Each use in its sentence. Where that has more than `reach` pieces a side, `cut` marks it."""
+    return list(zip(*_sides(uses, reach, cut), strict=True))
+
+
+def _sides(uses: Uses, reach: int | None, cut: str) -> list[list[str]]:
+    """The texts before the uses, the words as written, and the texts after."""
     excerpt, word = uses.excerpt, uses.query.word
     homes = np.searchsorted(excerpt.sentences, uses.rows["sentence"])
     start, end = excerpt.bounds[homes], excerpt.bounds[homes + 1]
@@ -22,10 +28,10 @@ def quotes(uses: Uses, reach: int | None = None, cut: str = "…") -> list[tuple
     low, high = start, end
     if reach is not None:
         low, high = np.maximum(start, first - reach), np.minimum(end, last + 1 + reach)
-    forms = uses.index.pieces["form"].gather(excerpt.pieces[spread_out(low, high - low)])
-    text = forms.str.join(" ").item()
+    pieces = excerpt.pieces[spread_out(low, high - low)]
+    text = uses.index.pieces["form"].gather(pieces).str.join(" ").item()
     # Where each of those pieces starts in `text`, and where each quotation's first piece is.
-    starts = np.append(0, np.cumsum(forms.str.len_chars().to_numpy() + 1, dtype=np.int64))
+    starts = np.append(0, np.cumsum(uses.index.piece_lengths[pieces] + 1, dtype=np.int64))
     shift = np.cumsum(high - low) - high
     marks = np.column_stack([low, first, last + 1, high]) + shift[:, None]
     # A piece may hold several words, as in `l'anno`, and even the same one twice.
@@ -45,15 +51,19 @@ def quotes(uses: Uses, reach: int | None = None, cut: str = "…") -> list[tuple
             inside[turn].span() if 0 <= turn < len(inside) else next(_BARE.finditer(piece)).span(1)
         )
 
-    found = []
-    for (a, b, c, d), turn in zip(starts[marks].tolist(), turns.tolist(), strict=True):
-        opens, closes = span(text[b : c - 1], turn)
-        found.append((text[a : b + opens], text[b + opens : b + closes], text[b + closes : d - 1]))
-    for use in np.flatnonzero((low > start) | (high < end)) if cut else ():
-        left, form, right = found[use]
-        cuts = int(low[use] > start[use]), int(high[use] < end[use])
-        found[use] = f"{cut} " * cuts[0] + left, form, right + f" {cut}" * cuts[1]
-    return found
+    a, b, c, d = starts[marks].T
+    each = zip(b.tolist(), c.tolist(), turns.tolist(), strict=True)
+    spans = [edge for opens, end, turn in each for edge in span(text[opens : end - 1], turn)]
+    edges = [a, *(b + np.array(spans, np.int64).reshape(-1, 2).T), d - 1]
+    lefts, forms, rights = (
+        [text[opens:closes] for opens, closes in zip(its.tolist(), ends.tolist(), strict=True)]
+        for its, ends in pairwise(edges)
+    )
+    for use in np.flatnonzero(low > start) if cut else ():
+        lefts[use] = f"{cut} {lefts[use]}"
+    for use in np.flatnonzero(high < end) if cut else ():
+        rights[use] += f" {cut}"
+    return [lefts, forms, rights]
 
 
 def use_ids(uses: Uses) -> pl.Series:
@@ -77,7 +87,7 @@ def lines(uses: Uses, periods: list[str]) -> pl.DataFrame:
     about = about[uses.documents].with_columns(
         pl.Series("period", periods).gather(uses.rows["period"]), copy=uses.copies
     )
-    sides = zip(*quotes(uses), strict=True) if len(uses) else ((), (), ())
+    sides = _sides(uses, None, "") if len(uses) else [[], [], []]
     text = [pl.Series(name, side, pl.String) for name, side in zip(SIDES, sides, strict=True)]
     described = metadata(documents)
     columns = described[uses.documents] if described.width else ()
