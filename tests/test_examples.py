@@ -61,7 +61,7 @@ def write_stand_ins(folder):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        (UN, "“of people” reached"),
+        (UN, "fall in 2 senses, as you defined them"),
         (DECADES, "“climate” changed, turning in 2000-2009"),
         (LATIN, "“sanctus” changed"),
     ],

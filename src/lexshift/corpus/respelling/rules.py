@@ -124,20 +124,23 @@ def _damaged_side(contest: tuple[pl.DataFrame, pl.DataFrame], joints: Counter) -
     if 2 * shared[ahead] > len(contest[ahead]):
         return ahead
 
-    def survives(pairs: pl.DataFrame) -> float:
+    def survives(pairs: pl.DataFrame, fewest: int) -> float:
         """How often both sides still have the standard's letters beside those neighbours."""
         found = []
         for variant, standard, old in pairs.head(200).select("word", "standard_word", "old").rows():
             word = f"<{standard}>"
             at = next(n for n, letter in enumerate(f"<{variant}>") if letter != word[n])
             its = (word[n : n + 2] for n in range(at - 1, at + len(old)))
-            found.append(all(joints[joint] >= _USUAL_JOINT for joint in its))
+            found.append(all(joints[joint] >= fewest for joint in its))
         return float(np.mean(found))
 
-    early, late = map(survives, contest)
-    if abs(early - late) >= 0.5:
-        return int(late < early)
-    return ahead if shared[ahead] >= _FEWEST_PAIRS + 3 * shared[1 - ahead] else None
+    def by_letters(fewest: int) -> int | None:
+        early, late = (survives(pairs, fewest) for pairs in contest)
+        return int(late < early) if abs(early - late) >= 0.5 else None
+
+    by_pairs = ahead if shared[ahead] >= _FEWEST_PAIRS + 3 * shared[1 - ahead] else None
+    signs = by_letters(_USUAL_JOINT), by_pairs, by_letters(2)  # the surest first
+    return next((side for side in signs if side is not None), None)
 
 
 def _joints(forms: Forms) -> Counter:
