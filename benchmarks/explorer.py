@@ -63,7 +63,7 @@ def explorer_times(run: Path) -> None:
                 f"{len(words)} random words: median; slowest",
                 f"{median(times):.2f}; {max(times):.2f} s",
             )
-            for word in ("human security", "the", "security"):
+            for word in (sized("human security", "united states"), "the", "security"):
                 row(f"the page of “{word}”", f"{seconds(get, '/word', word=word):.2f} s")
             row("its sentences", f"{seconds(get, '/uses', word=word):.2f} s")
             for name, value in FILTERS.items():
