@@ -4,6 +4,7 @@ import codecs
 import io
 import lzma
 import os
+import posixpath
 import re
 import shutil
 import tarfile
@@ -14,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
 
 from xopen import xopen
@@ -143,7 +144,7 @@ class Package:
 def _suffix(name: str) -> str:
     """A file's ending, less any compression: `txt` for `a.TXT.gz`, `tar` for `a.tgz`."""
     name = _COMPRESSED.sub(lambda ending: "ar" if ending[2] else "", name)
-    return PurePosixPath(name).suffix[1:].lower()
+    return posixpath.splitext(name)[1][1:].lower()
 
 
 def is_archive(name: str) -> bool:

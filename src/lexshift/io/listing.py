@@ -7,6 +7,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +70,12 @@ class Listing:
         return () in patterns
 
     def _name(self, path: str) -> str:
-        return path[len(str(self.root / "x")) - 1 :].replace(os.sep, "/")
+        return path[self._prefix :].replace(os.sep, "/")
+
+    @cached_property
+    def _prefix(self) -> int:
+        """The length of the root, as the paths have it."""
+        return len(str(self.root / "x")) - 1
 
     def _walk(self, patterns: Patterns) -> Iterator[str]:
         """Links wait until all else has been walked, so that a file keeps its own name."""

@@ -61,12 +61,19 @@ _GUTENBERG = re.compile(
     r"(?:[^*]{0,300}\*{3}|.*)"
     r"|(\*END\*? ?THE SMALL PRINT.*)|End of (?:the |this )?Project Gutenberg.*)"
 )
+# Every kind of markup has one of these. One search for all spares most short texts a dozen more.
+_SIGNS = ["project gutenberg", "RT @", "-\n", *"&<[\f∣〈《［\u00ad¬⸗‐"]
 _LONGEST_HEADER = 30_000  # characters; the "small print" of the 1990s takes half as many
 _CREDIT = re.compile(r"\A\s*(?:Produced by|E-?text prepared by) (?:.+\n){1,6}\s*\n")
 
 
 def without_markup(texts: pl.Series) -> pl.Series:
     """Texts with `\\n` for line ends -> their authors' words. A clean text stays as it is."""
+    rows = texts.str.contains_any(_SIGNS, ascii_case_insensitive=True).arg_true()
+    return texts.clone().scatter(rows, _cleaned(texts.gather(rows))) if len(rows) else texts
+
+
+def _cleaned(texts: pl.Series) -> pl.Series:
     texts = _where(texts, "(?i-u)project gutenberg", _books_alone)
     for _ in range(_ESCAPINGS):
         texts = _where(texts, _ENTITY, _unescaped)

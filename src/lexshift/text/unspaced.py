@@ -29,7 +29,8 @@ def segmenter_version() -> str | None:
 
 
 def with_spaces(texts: pl.Series) -> pl.Series:
-    rows = texts.str.contains(f"[{UNSPACED}]").arg_true()
+    rows = (texts.str.len_bytes() > texts.str.len_chars()).arg_true()  # ASCII is quick to rule out.
+    rows = rows.filter(texts.gather(rows).str.contains(f"[{UNSPACED}]"))
     samples = texts.gather(rows).str.head(_SAMPLE)
     unspaced = np.zeros(len(rows), bool)
     for script, longest in _LONGEST_WORDS.items():

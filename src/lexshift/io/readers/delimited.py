@@ -24,6 +24,7 @@ from lexshift.io.readers.table import (
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 
 _R_HEADER = re.compile(r'"[^"]*"(?:([ \t,;])"[^"]*")+\n?')  # R quotes every name
+_BETWEEN_NAMES = re.compile(r'[\t;,|]|(?<=") (?=")')
 _HEADLESS = re.compile(r'"?[\d-]+"?[,;|](?!\d{3}\b)\S')  # as in `1850,"The text`
 _HEAD = 200  # lines that show the separator
 _ROW_BY_ROW = 50  # filled rows, which take in any titles and the header
@@ -39,8 +40,9 @@ class Csv(TableReader):
         """Whether the file opens with a header, or with rows that lack one."""
         lines = file.lines
         first = lines[0][:2000] if lines else ""
-        cells = [column_name(c).strip('"') for c in re.split(r'[\t;,|]|(?<=") (?=")', first)]
-        if len(cells) < 2 or re.search(", |; ", first) or max(len(c.split()) for c in cells) > 2:
+        prose = ", " in first or "; " in first  # Every text file comes here, and most end so.
+        cells = [] if prose else [column_name(c).strip('"') for c in _BETWEEN_NAMES.split(first)]
+        if len(cells) < 2 or max(len(c.split()) for c in cells) > 2:
             return len(lines) > _FEWEST and all(map(_HEADLESS.match, lines))
         if not TEXT_NAMES.isdisjoint(cells) or _R_HEADER.fullmatch(first):
             return True

@@ -12,7 +12,7 @@ from lexshift.io.files import File, reading
 from lexshift.io.readers.text import ProseReader, gathered
 from lexshift.io.xml_parsing import XmlReader, elements, name_of, root_of
 
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d][-⸗])\n+(?=[^\W\d])")
+_BROKEN_WORD = re.compile(r"\n(?<=[^\W\d][-⸗]\n)\n*(?=[^\W\d])")
 _LINK = "{http://www.w3.org/1999/xlink}href"
 
 
@@ -31,7 +31,9 @@ class ScanReader(XmlReader, ProseReader):
         empty = True
         for text in gathered(self.paragraphs(file)):
             empty &= not text.strip()
-            text = _BROKEN_WORD.sub("\1", re.sub("\n*\b", "", text)).replace("\n\n", "\1\1")
+            *before, last = text.split("\b")
+            text = "".join(part.rstrip("\n") for part in before) + last
+            text = _BROKEN_WORD.sub("\1", text).replace("\n\n", "\1\1")
             yield text.replace("\n", " ").replace("\1", "\n")
         if empty:
             raise NotText(f"{file.label} is a page with no text. If it has print, run OCR on it.")

@@ -45,7 +45,8 @@ class Tei(xml_parsing.XmlReader):
     suffixes = ("tei",)
 
     def recognises(self, file: File) -> bool:
-        inside = xml_parsing.root_of(file) and re.search(r"<(\w+:)?TEI\b", file.head)
+        inside = xml_parsing.root_of(file) and "TEI" in file.head
+        inside = inside and re.search(r"<(\w+:)?TEI\b", file.head)
         return super().recognises(file) or bool(inside and not self.settings.record)
 
     @cached_property
@@ -254,8 +255,8 @@ def _word(form: str, attributes: dict[str, str], inner: list[str]) -> list[str]:
         forms, tags, lemmas = zip(*(line.split("\t") for line in inner if line), strict=True)
         return inner if any(forms) else [f"{form}\t{PARTS.join(tags)}\t{PARTS.join(lemmas)}"]
     get = attributes.get
-    described = _TAG.search(get("msd", ""))
-    tag = described[1] if described else get("pos") or get("type") or get("msd", "")
+    described = (msd := get("msd", "")) and _TAG.search(msd)
+    tag = described[1] if described else get("pos") or get("type") or msd
     return [f"{form}\t{tag}\t{get('lemma') or get('hw', '')}"]
 
 

@@ -40,7 +40,7 @@ def _sample(head: str) -> list[list[str]]:
 
 def _has_tabs(head: str) -> bool:
     if "\t" not in head[:3000]:
-        return bool(re.search(r"^<s(?: [^>]*)?>\n\S+\n", head[:2000], re.MULTILINE))
+        return bool(re.search(r"\n<s(?: [^>]*)?>\n\S+\n", "\n" + head[:2000]))
     rows = _sample(head[:3000])
     wordwise = sum(len(row) > 1 and max(cell.count(" ") for cell in row[:3]) < 2 for row in rows)
     return wordwise > 0.8 * len(rows)
@@ -52,7 +52,7 @@ def _is_spaced(lines: list[str]) -> bool:
 
 
 def _is_slashed(head: str) -> bool:
-    words = head[:2000].split()
+    words = head[:2000].split() if head.count("/", 0, 2000) > 0.9 * _FEWEST else []
     tags = [word.rpartition("/")[2] for word in words if "/" in word[1:]]
     return len(words) >= _FEWEST and len(tags) > 0.9 * len(words) > 1.5 * len(set(tags))
 
