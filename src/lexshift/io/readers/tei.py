@@ -45,8 +45,8 @@ class Tei(xml_parsing.XmlReader):
     suffixes = ("tei",)
 
     def recognises(self, file: File) -> bool:
-        inside = xml_parsing.root_of(file) and "TEI" in file.head
-        inside = inside and re.search(r"<(\w+:)?TEI\b", file.head)
+        named = xml_parsing.root_of(file) and "TEI" in file.head
+        inside = named and re.search(r"<(\w+:)?TEI\b", file.head)
         return super().recognises(file) or bool(inside and not self.settings.record)
 
     @cached_property
