@@ -77,7 +77,7 @@ def cli(tmp_path):
         return subprocess.run(
             [sys.executable, "-m", "lexshift", *map(str, arguments)],
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             cwd=tmp_path,
             env=os.environ | environment,
         )

@@ -53,7 +53,7 @@ def test_nothing_stale_is_served(periods, tmp_path):
     settings = {"method": "ort-bin", **SMALL}
     tables = [lexshift.compare(*copies, cache=copies[0], **settings).table]
     file, times = copies[1] / "3.txt", (copies[1] / "3.txt").stat()
-    file.write_text(file.read_text().replace(CHANGED[0], CHANGED[1]))
+    file.write_text(file.read_text("utf-8").replace(CHANGED[0], CHANGED[1]))
     os.utime(file, ns=(times.st_atime_ns, times.st_mtime_ns))
     for more in ({}, {"seed": 1}, {"keep_case": True}, {"normalize": {CHANGED[2]: CHANGED[3]}}):
         tables.append(lexshift.compare(*copies, cache=copies[0], **settings, **more).table)
@@ -78,7 +78,7 @@ def start(periods, tmp_path, **keywords):
     line = ["compare", *periods, "-o", tmp_path / "run", "--dim", "32", "--cache", tmp_path]
     return subprocess.Popen(
         [sys.executable, "-m", "lexshift", *line],
-        text=True,
+        encoding="utf-8",
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         **keywords,

@@ -18,9 +18,13 @@ def test_compare_then_evaluate(cli, periods, tmp_path):
     (tmp_path / "gold.txt").write_text("".join(f"{w}\t{v}\n" for w, v in gold.items()))
     done = cli("compare", *periods, "--targets", "targets.txt", "--method", "ort-bin", "-o", "run")
     assert "4 changed, 6 stable, 1 rare" in done.stdout
-    assert (tmp_path / "run/changes.csv").read_text().endswith("nowhere,rare,,,,0,0,Nowhere,,\n")
-    answers = (tmp_path / "run/answers/binary.txt").read_text().splitlines()
-    assert sorted(answers) == sorted((tmp_path / "gold.txt").read_text().splitlines())
+    assert (
+        (tmp_path / "run/changes.csv")
+        .read_text("utf-8")
+        .endswith("nowhere,rare,,,,0,0,Nowhere,,\n")
+    )
+    answers = (tmp_path / "run/answers/binary.txt").read_text("utf-8").splitlines()
+    assert sorted(answers) == sorted((tmp_path / "gold.txt").read_text("utf-8").splitlines())
     measures = json.loads(cli("evaluate", "run", "--binary", "gold.txt", "--json").stdout)
     assert measures["accuracy"] == measures["auc"] == 1
     shown = cli("evaluate", "run", "--graded", "run/answers/graded.txt").stdout.split()

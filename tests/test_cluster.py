@@ -56,11 +56,13 @@ def dask(tmp_path_factory):
             process.wait()
 
 
+@pytest.mark.dask
 def test_a_dask_client_gives_the_local_result(periods, local, dask):
     result = lexshift.compare(*periods, executor=dask[0], **SETTINGS)
     assert result.table.equals(lexshift.load(local).table)
 
 
+@pytest.mark.dask
 def test_no_stage_that_scans_the_text_is_left_to_the_main_process(periods, dask, monkeypatch):
     def here(*arguments):
         raise AssertionError("in the main process")
@@ -73,6 +75,7 @@ def test_no_stage_that_scans_the_text_is_left_to_the_main_process(periods, dask,
     assert result.table["robust"].sum() == len(CHANGED)
 
 
+@pytest.mark.dask
 def test_a_worker_is_killed_midway(periods, local, dask, tmp_path):
     client, workers = dask
     line = [
@@ -111,6 +114,7 @@ def test_workers_are_checked(tmp_path):
         check_worker(tmp_path, "older")
 
 
+@pytest.mark.dask
 def test_bad_clusters(periods, monkeypatch):
     with pytest.raises(lexshift.LexshiftError, match="Cannot reach"):
         lexshift.compare(*periods, cluster="slrum")

@@ -57,7 +57,7 @@ def test_a_planted_change_is_confirmed_and_explained(result, tmp_path):
     result.save(tmp_path)
     found = lexshift.load(tmp_path).explain("river")
     assert "gained" in found.kind and "river" in found.examples_new[0]["text"]
-    assert "Changed in both runs: river" in (tmp_path / "report.html").read_text()
+    assert "Changed in both runs: river" in (tmp_path / "report.html").read_text("utf-8")
 
 
 @needs_model
@@ -142,7 +142,7 @@ def test_a_model_with_marks_is_pooled_as_a_sentence(folder):
 
 @needs_model
 def test_a_model_with_code_or_without_files_is_refused(folder, speeches):
-    modules = json.loads((folder[0] / "modules.json").read_text())
+    modules = json.loads((folder[0] / "modules.json").read_text("utf-8"))
     (folder[0] / "modules.json").write_text(json.dumps([*modules, {"type": "own.Layer"}]))
     with pytest.raises(lexshift.LexshiftError, match="code of its own"):
         lexshift.compare(*speeches, **SETTINGS | {"model": folder[0]})

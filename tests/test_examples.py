@@ -76,7 +76,7 @@ def test_commands(script, expected, real, tmp_path):
         (tmp_path / corpus.name).symlink_to(corpus)
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     shown = subprocess.check_output(
-        ["sh", "-ec", script], cwd=tmp_path, env=os.environ | path, text=True
+        ["sh", "-ec", script], cwd=tmp_path, env=os.environ | path, encoding="utf-8"
     )
     print(shown)
     assert expected in shown

@@ -55,7 +55,7 @@ def test_sentences_are_verbatim_marked_and_from_different_documents(result, peri
     for folder, examples in zip(periods, (found.examples_old, found.examples_new), strict=True):
         assert len({example["source"] for example in examples}) == 5
         for example in examples:
-            assert example["text"] in (folder / example["source"]).read_text()
+            assert example["text"] in (folder / example["source"]).read_text("utf-8")
             assert example["text"][example["start"] : example["end"]].lower() == CHANGED[0]
 
 
@@ -105,7 +105,9 @@ def test_no_text_keeps_no_sentence(periods, tmp_path):
     packs = html.parse(tmp_path / "report.html").xpath("//script[@data-words]/text()")
     pages = b"".join(gzip.decompress(b64decode(pack)) for pack in packs)
     assert b"Typical context" in pages and b"<blockquote" not in pages
-    assert not any(quote in (tmp_path / "data/explanations.json").read_text() for quote in quotes)
+    assert not any(
+        quote in (tmp_path / "data/explanations.json").read_text("utf-8") for quote in quotes
+    )
     loaded = lexshift.load(tmp_path)
     assert loaded.explain(CHANGED[0]).kind == "gained and lost"
     assert loaded.explain(loaded.table["word"][200]).neighbours["kept"]

@@ -198,7 +198,7 @@ def test_a_run_without_its_whole_text_shows_what_it_has():
 
 def test_the_command_prints_its_link_and_listens_on_loopback(bank_index, cli):
     command = [sys.executable, "-m", "lexshift", "explore", bank_index, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             link = urlsplit(server.stdout.readline().strip())
             connection = HTTPConnection(link.hostname, link.port, timeout=60)

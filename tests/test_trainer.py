@@ -79,7 +79,7 @@ def test_kernel_on_narrower_vectors(cpu):
         [sys.executable, "-m", "pytest", "-q", f"{__file__}::test_kernel_takes_the_textbook_steps"],
         env=os.environ | {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": features},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
     )
     assert "1 passed" in done.stdout, done.stdout
 

@@ -96,7 +96,7 @@ def test_overwriting_removes_the_earlier_run_and_nothing_else(here, original, re
     run("compare old new --method random --no-text -o run --overwrite")
     listed = json.loads(Path("run/run.json").read_bytes())["files"]
     assert sorted(listed + own) == files_in(Path("run")) and not Path("run/vectors").exists()
-    assert all(Path("run", name).read_text() == "mine" for name in own)
+    assert all(Path("run", name).read_text("utf-8") == "mine" for name in own)
 
 
 @pytest.mark.parametrize("command", ["compare", "timeline"])
@@ -198,7 +198,7 @@ def test_a_run_does_not_change_what_a_corpus_reads_as(here, refused):
         return lexshift.inspect(corpus, quiet=True).record["corpora"]
 
     for number, folder in enumerate(["data", "answers", "vectors", "index"]):
-        put(f"old/{folder}/a.txt", Path(f"new/{number}.txt").read_text())
+        put(f"old/{folder}/a.txt", Path(f"new/{number}.txt").read_text("utf-8"))
     corpora = ["old", "old/*", "old/**/*.txt", "old/data", "old/answers/*"]
     before = list(map(read, corpora))
     refused("compare old/data new -o old", "old/data", "among the files")
