@@ -57,6 +57,7 @@ def write_stand_ins(folder):
         (latin / f"{kind}.txt").write_text("sanctus\t1\n" + "".join(f"{w}\t0\n" for w in STEADY))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the examples are scripts for a POSIX shell")
 @pytest.mark.parametrize("real", [False, True], ids=["stand-in", "real"])
 @pytest.mark.parametrize(
     ("script", "expected"),

@@ -14,6 +14,8 @@ from lxml import html
 from sklearn.metrics import adjusted_rand_score
 
 import lexshift
+from lexshift.explain import explainer
+from lexshift.senses import assignment
 from lexshift.senses.clustering import cluster
 from lexshift.stats.geometry import unit
 
@@ -41,6 +43,20 @@ def test_a_change_of_topic_is_explained_by_both_topics(result, number):
     assert set(found.senses[-1]["labels"]) <= set(after)
     assert sum(s["share_new"] for s in found.senses if s["trend"] == "gained") > 0.9
     assert sum(s["share_old"] for s in found.senses) == pytest.approx(1, abs=0.01)
+
+
+def test_a_very_common_word_has_the_same_senses_in_a_stated_sample(result, monkeypatch):
+    monkeypatch.setattr(assignment, "_FITTED", 80)
+    (whole,) = result._explainer.of(rows := result.table.filter(word=CHANGED[0]))
+    monkeypatch.setattr(explainer, "_MOST_USES", len(result.uses(CHANGED[0])) // 2)
+    (part,) = result._explainer.of(rows)
+    counted = [sum(s["uses_old"] + s["uses_new"] for s in each["senses"]) for each in (whole, part)]
+    assert counted[0] == len(result.uses(CHANGED[0]))
+    assert counted[1] == pytest.approx(counted[0] / 2, rel=0.25)
+    assert f"a random {counted[1]:,} of" in part["summary"] and "random" not in whole["summary"]
+    for ours, theirs in zip(part["senses"], whole["senses"], strict=True):
+        assert ours["labels"] == theirs["labels"]
+        assert ours["share_new"] == pytest.approx(theirs["share_new"], abs=0.1)
 
 
 def test_steady_words_keep_their_neighbours_and_senses(result):

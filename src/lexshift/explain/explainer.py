@@ -26,6 +26,7 @@ from lexshift.usages.uses import Uses, counted_uses, find_uses
 
 _EXAMPLES = 5  # sentences of each side, which fit on one screen
 _OF_THE_SENSE = 2  # deviations of lean that a use gains by having a gained or lost sense
+_MOST_USES = 150_000  # of one word, which take under a second; a share is then right to a point
 
 
 class Explainer:
@@ -65,21 +66,33 @@ class Explainer:
         )
         found |= {"senses": [], "examples_old": [], "examples_new": []}
         uses = senses = None
+        share = self._share(word)
         if self._index and self._senses:
             index, text = self._index, row["word"]
             query = Query.of(index, word) if word >= 0 else Query.typed(index, text)
-            if senses := self._senses.of(query):
+            if senses := self._senses.of(query, share):
                 uses = senses.uses
                 found |= self._by_sense(row, senses, cut)
-                # A contextual run, or one of format 1, has only some of the uses.
-                if not self._senses.contextual and self._record["index"]["kept"] != "sample":
+                if self._has_every_use:
                     found |= self._companies.of(uses, senses.sample, cut)
             else:
                 uses = counted_uses(index, query, quota(len(names)))
                 found |= _without_senses(uses, cut)
         found["kind"] = kind_of_change([s["trend"] for s in found["senses"]]) if senses else None
         found["timeline"] = self._history(word, uses, senses, cut, around)
-        return found | {"summary": summarise(found)}
+        thinned = _thinned(len(senses.uses)) if senses and share < 1 else ""
+        return found | {"summary": summarise(found) + thinned}
+
+    @property
+    def _has_every_use(self) -> bool:
+        """A contextual run, or one of format 1, has only some."""
+        return "embeddings" not in self._tables and self._record["index"]["kept"] != "sample"
+
+    def _share(self, word: int) -> float:
+        """Of a word's sentences, that its explanation reads."""
+        if not self._index or word < 0 or not self._has_every_use:
+            return 1
+        return min(_MOST_USES / max(self._index.vocabulary["count"][word], 1), 1)
 
     @cached_property
     def _companies(self) -> Companies:
@@ -154,6 +167,13 @@ class Explainer:
                 entry["thin"] = self._record["periods"][period]["thin"]
             history.append(entry)
         return history
+
+
+def _thinned(uses: int) -> str:
+    return (
+        f" It is so common that its senses and collocates are counted here in a random {uses:,} "
+        "of its uses. `senses` and `collocates` count all."
+    )
 
 
 def _bins(uses: Uses) -> np.ndarray:

@@ -41,7 +41,7 @@ def _array(data: Any) -> np.ndarray:
 
 
 PARSERS: Mapping[str, Callable[[Any], Any]] = {
-    ".parquet": lambda data: pl.read_parquet(io.BytesIO(data)),
+    ".parquet": lambda data: pl.read_parquet(io.BytesIO(data)).rechunk(),  # to gather quickly
     ".json": lambda data: json.loads(bytes(data)),
     ".npy": _array,
     ".varint": lambda data: np.frombuffer(data, np.uint8),

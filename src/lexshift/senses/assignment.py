@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from lexshift.usages.query import Query
 from lexshift.usages.sampling import first_in_line, use_keys
 from lexshift.usages.sense_vectors import SenseSpace, windows
 from lexshift.usages.static_vectors import ContextModel
-from lexshift.usages.uses import Uses, counted_uses
+from lexshift.usages.uses import Uses, counted_uses, random_share
 
 _FITTED, _FEWEST = 1600, 40  # uses in all, of which every pair is compared; and in each period
 _TOPIC = 0.9  # the weight of a use's wide context beside its tested vector; people go by topic too
@@ -44,15 +44,19 @@ class SenseModel:
         self.contextual = "embeddings" in parts  # Only the uses that the run embedded have vectors.
         self._cuts = cuts_by_id(parts, periods)
 
-    def of(self, query: Query) -> WordSenses | None:
-        """None if the run has no use of it, or cannot give its uses vectors."""
-        uses = self._embeddable(counted_uses(self._index, query))
+    def of(self, query: Query, share: float = 1) -> WordSenses | None:
+        """None if the run has no use of it, or cannot give its uses vectors.
+
+        With a random `share` of its sentences, the inventory is the same as with all.
+        """
+        quota = max(_FITTED // self._periods, _FEWEST)
+        among = partial(random_share, self._index, share, quota) if share < 1 else None
+        uses = self._embeddable(counted_uses(self._index, query, among=among))
         if not uses:
             return None
         rows = uses.rows
         # The order follows from the words alone, whatever the order of the files.
         order = np.lexsort((rows["period"], rows["place"] - rows["start"], rows["priority"]))
-        quota = max(_FITTED // self._periods, _FEWEST)
         sample = order[first_in_line(rows["period"][order], rows["priority"][order], quota)]
         sample = sample[outside_formulas(uses.tokens, rows[sample])]
         vectors, words = self.vectors(uses[sample]), self._index.vocabulary["word"]

@@ -79,6 +79,15 @@ def counted_uses(
     return uses.sample(most) if most else uses
 
 
+def random_share(index: Index, share: float, fewest: int, sentences: np.ndarray) -> np.ndarray:
+    """Marks about this share of the sentences, and at least the `fewest` first of each period."""
+    priorities, periods = index.priorities[sentences], index.periods_of(sentences)
+    taken = priorities < share * 2**32
+    short = (np.bincount(periods, taken) < fewest)[periods]
+    taken[short] = first_in_line(periods[short], priorities[short], fewest)
+    return taken
+
+
 def _holding(phrases: np.ndarray, ids: list[int]) -> np.ndarray:
     filled = np.arange(phrases.shape[1] - 2) < phrases[:, 1:2]
     return (np.isin(phrases[:, 2:], ids) & filled).sum(axis=1) > 0
