@@ -208,7 +208,7 @@ def _judge(
         drift_z=drift,
         id=np.arange(len(ids)),
     )
-    by_sense = weigh_senses(senses, table, frequency, ~peers, usual, rules, _MATCHED)
+    by_sense = weigh_senses(senses, table, frequency, ~peers, usual, rules, _MATCHED, ids)
     table = table.with_columns(id=ids, score=drift + sense_score(by_sense.words))
     table = with_verdicts(table, by_sense.words, rules).drop("sense_cut").filter(~peers)
     verdict = pl.col("verdict").replace({} if enough else {"changed": "unclear"})

@@ -20,9 +20,10 @@ _LEAST_DEVIATION, _RARE = 0.05, 200
 # to the power below.
 _POWER_SCALE, _POWER_LAW = 1.0, 0.6
 _NEAR = 0.2  # distance; a doubtful group that is nearer to the other uses does not deny `stable`
-# A sense is not a word's own if neighbours with such a drift have this share of its rule's squared
-# weights. With less drift, a neighbour's move may be the result of the very expression.
-_FAR_MOVED, _BORROWED = 6, 0.4
+# A sense is not a word's own if neighbours that changed have this share of its rule's squared
+# weights: ones that moved with such a drift, or that are so many times as common on its side.
+_BORROWED, _FAR_MOVED, _FOLD = 0.4, 3.5, 2
+_CAUSING = 0.25  # of a neighbour's uses; a larger sense may be the very cause of that one's change
 _LOST = 0.6  # a lost sense's weight in time; older text is damaged more, and has more false ones
 _LINEAR = 2  # a novelty's z-score grows as a logarithm beyond this, so that it cannot lead alone
 _BY_NOVELTY = 0.4  # its weight in `sense_z`: a new sense has new contexts, and a fashion has not
@@ -43,22 +44,24 @@ def weigh_senses(
     peers: np.ndarray,
     rules: Rules,
     nearest: int = NEIGHBOURS,
+    tokens: np.ndarray | None = None,
 ) -> SenseEvidence:
     """`found` has an `id` and `gain_and_loss.SCHEMA`. `table` has the first test's columns.
 
     The arrays have an item for each of its rows. `peers` say what is usual. False discoveries are
-    controlled over the words of `family` that did not move as a whole: those that did are sure
-    discoveries, and would buy room for false ones among the rest.
+    controlled over the words of `family` that did not move as a whole, nor borrow a neighbour's
+    change: those are sure discoveries, and would buy room for false ones among the rest. `tokens`
+    are the rows' token ids, where their `id` is not that.
     """
     words = table.select(pl.col("id").cast(pl.Int32), moved=rules.moved(), family=pl.Series(family))
     found = found.join(words, on="id", maintain_order="left").fill_nan(0)
     found = found.filter(pl.col("moved") | ~pl.col("main"))
-    found = found.with_columns(member=pl.col("family") & ~pl.col("moved"))
-    borrowed = _beside(
-        found, table.filter(rules.moved(), pl.col("drift_z") > _FAR_MOVED)["id"]
-    ) & ~pl.col("moved")
+    far = table.select(rules.moved() & (pl.col("drift_z") > _FAR_MOVED)).to_series().to_numpy()
+    borrowed = _beside(found, (table["id"].to_numpy() if tokens is None else tokens)[far])
+    borrowed &= ~found["moved"]
     found = found.with_columns(
-        pl.when(borrowed).then(0).otherwise("own_evidence").alias("own_evidence")
+        pl.when(borrowed).then(0).otherwise("own_evidence").alias("own_evidence"),
+        member=pl.col("family") & ~pl.col("moved") & ~borrowed,
     )
     described, member = found["cut"].is_not_null().to_numpy(), found["member"].to_numpy()
     p = np.where(described, ndtr(-found["evidence"].to_numpy()), np.inf)
@@ -131,10 +134,12 @@ def weigh_senses(
     )
 
 
-def _beside(found: pl.DataFrame, moved: pl.Series) -> pl.Series:
-    """Marks the senses that rest on neighbours which `moved`, so that the change is theirs."""
-    square = pl.col("weights").clip(0) ** 2
-    theirs = square.filter((pl.col("neighbours") // 2).is_in(moved.cast(pl.Int64).implode()))
-    rules = found.select("neighbours", "weights").with_row_index().explode("neighbours", "weights")
+def _beside(found: pl.DataFrame, moved: np.ndarray) -> pl.Series:
+    """Marks the senses that rest on neighbours which `moved` or spread. The change is theirs."""
+    square, each = pl.col("weights").clip(0) ** 2, ("neighbours", "weights", "^neighbour_.*$")
+    changed = (pl.col("neighbours") // 2).is_in(moved.tolist())
+    changed |= pl.col("neighbour_growth") > np.log(_FOLD)
+    theirs = square.filter(changed & (pl.col("neighbour_part") < _CAUSING))
+    rules = found.select(each).with_row_index().explode(each)
     marked = rules.group_by("index").agg(marked=theirs.sum() > _BORROWED * square.sum())
     return pl.Series(np.isin(np.arange(len(found)), marked.filter("marked")["index"]))

@@ -22,7 +22,8 @@ _TRIALS = 5000  # sentences of each side; they fix one slope to about 3%
 class Background(NamedTuple):
     """Each array is by token id, and has one more item for `NO_WORD`."""
 
-    rates: np.ndarray  # a word's share of the text
+    counts: np.ndarray  # [side]: a word's uses there
+    rates: np.ndarray  # its share of the text
     growth: np.ndarray  # [side]: the log of how much commoner it is there than on the other side
     leans: np.ndarray  # [half]: what it adds to the log odds that a context is a later one
 
@@ -44,7 +45,7 @@ class Background(NamedTuple):
         tokens, trials = earlier[0].store.tokens, map(_trials, (earlier, later))
         sums = [_lean(windows(tokens, rows), rows["group"].copy(), leans) for rows in trials]
         leans *= np.float32(_slope(*sums))
-        return cls(rates.astype(np.float32), np.array([-growth, growth]), leans)
+        return cls(totals, rates.astype(np.float32), np.array([-growth, growth]), leans)
 
     def lean(self, around: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """Each use's log odds of being later, from its `windows` and its group in its period."""

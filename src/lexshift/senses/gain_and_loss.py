@@ -36,6 +36,9 @@ SCHEMA: dict[str, Any] = {
     **dict.fromkeys(("share_old", "share_new", "low", "high"), pl.Float64),
     "phrase": pl.String,
     **RULE_SCHEMA,
+    # For each of the rule's neighbours: `Background.growth` on the sense's side, and the sense's
+    # uses there over the neighbour's.
+    **dict.fromkeys(("neighbour_growth", "neighbour_part"), pl.List(pl.Float32)),
 }
 
 
@@ -67,8 +70,8 @@ def lost_and_gained(
         order = order[np.argsort((later[order] << 40) + rows["group"][order], kind="stable")]
         side, witnesses = later[order], rows["group"][order]
         if all(_enough(witnesses[own]) for own in (side, ~side)):
-            uses = vectors[order], around[order], side, witnesses, lean[order]
-            tried[cut] = later, Contrast(*uses, background)
+            sample = vectors[order], around[order], side, witnesses, lean[order]
+            tried[cut] = later, Contrast(*sample, background)
     found = []
     for gained, trend in ((False, "lost"), (True, "gained")) if tried else ():
         sides = {cut: each.side(gained) for cut, (_, each) in tried.items()}
@@ -93,6 +96,10 @@ def lost_and_gained(
                 members = scores >= rule.threshold
                 row |= rule.row() | _shares(members, rows, totals, gained, cut)
                 row["phrase"] = label(members)
+                uses = sense.share * totals[later_side(np.arange(len(totals)), cut) == gained].sum()
+                background, near = cuts[cut][0], (int(gained), rule.neighbours // 2)
+                row["neighbour_growth"] = background.growth[near].tolist()
+                row["neighbour_part"] = (uses / background.counts[near].clip(1)).tolist()
             found.append(row)
     return found
 

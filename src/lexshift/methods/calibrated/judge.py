@@ -93,6 +93,7 @@ def sense_score(senses: pl.DataFrame) -> np.ndarray:
 
 
 def with_verdicts(table: pl.DataFrame, senses: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    """Join the two tests' columns. `q_value` becomes that of the test with the lower one."""
-    table = table.hstack(senses).with_columns(q_value=pl.min_horizontal("q_value", "sense_q_value"))
+    """Join the two tests' columns. `q_value` becomes the lower, unless the sense is not its own."""
+    of_sense = pl.when(pl.col("sense_own_z") > 0).then("sense_q_value")
+    table = table.hstack(senses).with_columns(q_value=pl.min_horizontal("q_value", of_sense))
     return table.select(rules.verdict(), pl.exclude("sense_bound", "sense_evidence"))
