@@ -122,6 +122,14 @@ def test_a_collision_of_common_words_gives_their_neighbours_no_sense(speeches):
     assert result.table["sense"].count() <= 1
 
 
+def test_the_words_beside_numbers_do_not_change_with_their_separators(speeches):
+    result = lexshift.compare(
+        rewritten(speeches[0], r"(?<=\d)[,.](?=\d)", ""), speeches[1], **QUICK
+    )
+    beside = result.table.filter(pl.col("word").is_in(["amounting", "amounted", "sum", "leaving"]))
+    assert len(beside) == 4 and beside["q_value"].min() > 0.05
+
+
 def test_a_word_with_a_few_misread_uses_is_marked(speeches):
     """One a in twenty is an o. Some uses of "on" are then those of "an"."""
     random = np.random.default_rng(0)

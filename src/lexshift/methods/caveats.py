@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lexshift.corpus.design.periods import Periods
+from lexshift.corpus.respelling.punctuation import one_sided_pieces
 from lexshift.schema import RespellingFacts
 
 _WITHHELD = {"changed": "unclear", "new": "rare", "gone": "rare"}
@@ -22,13 +23,15 @@ class Confusion(NamedTuple):
 
     @classmethod
     def of(cls, periods: Periods) -> "Confusion":
+        pieces = one_sided_pieces(periods.texts)
         if not (found := periods.facts.get("respelling")):
-            return cls()
+            return cls(misleading=pieces)
         store = periods.texts[0].store
         words = store.vocabulary.select(_bare(store.tokenization.unit)).to_series()
         kinds = list(found["caveats"]), found["tinged"], found["misleading"]
         listed = (pl.Series(its, dtype=pl.String) for its in kinds)
-        return cls(*(words.is_in(each.implode()).arg_true().to_numpy() for each in listed))
+        ids = [words.is_in(each.implode()).arg_true().to_numpy() for each in listed]
+        return cls(ids[0], ids[1], np.union1d(ids[2], pieces))
 
 
 def _bare(unit: str | None) -> pl.Expr:

@@ -8,7 +8,6 @@ the uses beside a common word that one period spells otherwise.
 from collections.abc import Sequence
 
 import numpy as np
-import polars as pl
 
 from lexshift.corpus.respelling.punctuation import NEAR, punctuated_unlike
 from lexshift.corpus.subcorpus import Subcorpus
@@ -19,19 +18,15 @@ from lexshift.usages.scanning import Samples
 _TIMES, _MORE = 1.5, 0.01
 # A period has so many times the gaps that the others predict, and so many more. A sense needs 2.5.
 _FOLD, _CHANCE = 1.5, 2
-# A particle has one or two small letters, and so large a share of one side's words. Grammar never
-# makes one so many times as frequent there, but a lost apostrophe or accent does.
-_PARTICLE, _COMMON, _CONFINED = r"^\p{Cased}{1,2}$", 3e-4, 10
 _STEPS = (*range(-NEAR, 0), *range(1, NEAR + 1))
 
 
-def legible(periods: Sequence[Subcorpus], uses: Samples, contexts: np.ndarray) -> np.ndarray:
+def legible(periods: Sequence[Subcorpus], uses: Samples, unknown: np.ndarray) -> np.ndarray:
     """Marks the uses to count: all of them, if the periods are scanned and punctuated alike.
 
     A word loses its uses with a gap at one place in all periods or in none, so that the rule
-    cannot set them apart.
+    cannot set them apart. `unknown` marks the token ids that are too rare for a vector.
     """
-    unknown: np.ndarray = np.count_nonzero(contexts, axis=1) == 0
     rows, kept = uses.rows, np.ones(len(uses.rows), bool)
     shares = [period.counts[unknown].sum() / period.words for period in periods]
     misread = max(shares) > max(_TIMES * min(shares), min(shares) + _MORE)
@@ -41,8 +36,8 @@ def legible(periods: Sequence[Subcorpus], uses: Samples, contexts: np.ndarray) -
     cells, shape = words * len(periods) + rows["period"], (len(uses.firsts) - 1, len(periods))
     sizes = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
     for step in _STEPS:
-        places = np.clip(rows["place"] + step, rows["start"], rows["end"] - 1)
-        gaps = (places != rows["place"] + step) | unknown[periods[0].store.tokens[places]]
+        near, inside = _at(periods[0].store.tokens, rows, step)
+        gaps = ~inside | unknown[near]
         some = np.bincount(cells[gaps], minlength=sizes.size).reshape(shape)
         elsewhere = _others(some) / np.maximum(_others(sizes), 1)
         uneven = np.max(some - _FOLD * elsewhere * sizes, axis=1)
@@ -50,27 +45,19 @@ def legible(periods: Sequence[Subcorpus], uses: Samples, contexts: np.ndarray) -
     return kept
 
 
-def respelled_particles(periods: Sequence[Subcorpus]) -> np.ndarray:
-    """The token ids of those that only the earlier or the later text has: the s of "nation's"."""
-    sizes = np.cumsum([period.words for period in periods])
-    cut = int(np.abs(sizes[:-1] - sizes[-1] / 2).argmin()) + 1
-    rates = [
-        sum(period.counts for period in side) / sum(period.words for period in side)
-        for side in (periods[:cut], periods[cut:])
-    ]
-    low, high = np.sort(rates, axis=0)
-    short = pl.col("word").str.contains(_PARTICLE) & (2 * pl.col("capitals") <= pl.col("inner"))
-    particles = periods[0].store.vocabulary.select(short).to_series().to_numpy()
-    return np.flatnonzero(particles & (high > _COMMON) & (high > _CONFINED * low))
-
-
 def beside_any(tokens: np.ndarray, rows: np.ndarray, words: np.ndarray) -> np.ndarray:
     """Marks the `USE` records that have one of these token ids among their nearest context."""
     found = np.zeros(len(rows), bool)
     for step in _STEPS if len(words) else ():
-        places = np.clip(rows["place"] + step, rows["start"], rows["end"] - 1)
-        found |= np.isin(tokens[places], words) & (places == rows["place"] + step)
+        near, inside = _at(tokens, rows, step)
+        found |= np.isin(near, words) & inside
     return found
+
+
+def _at(tokens: np.ndarray, rows: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
+    """The token id so far from each use, and whether its sentence reaches that far."""
+    places = np.clip(rows["place"] + step, rows["start"], rows["end"] - 1)
+    return tokens[places], places == rows["place"] + step
 
 
 def _others(counts: np.ndarray) -> np.ndarray:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 
 from lexshift.corpus.respelling.learning import Respelling
+from lexshift.corpus.respelling.punctuation import halves
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.notes import some
 from lexshift.schema import RESPELLINGS, RespellingFacts
@@ -28,9 +28,7 @@ def two_sides(
     texts: Sequence[Subcorpus], names: Sequence[str]
 ) -> tuple[list[Subcorpus], list[str]]:
     """The first periods and the rest, with about as many words in each, and their names."""
-    sizes = np.cumsum([text.words for text in texts])
-    cut = int(np.abs(sizes[:-1] - sizes[-1] / 2).argmin()) + 1
-    parts = slice(cut), slice(cut, None)
+    parts = halves(texts)
     sides = [texts[p][0] if len(texts[p]) == 1 else Subcorpus.joined(texts[p]) for p in parts]
     return sides, [" to ".join(dict.fromkeys([names[p][0], names[p][-1]])) for p in parts]
 

@@ -1,12 +1,14 @@
-"""Words that differ only in where their sentences end, because the sides' punctuation does.
+"""Words that differ only because the sides' punctuation does.
 
 A context stops at the end of its sentence. So where one side's "however" opens a sentence and the
 other's stands within one, its contexts differ although the words around it do not.
+Punctuation also parts words, as in "nation's" and "1,000", whose pieces only one side then has.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
 from lexshift.corpus.respelling.company import fits
 from lexshift.corpus.respelling.forms import Forms
@@ -17,6 +19,38 @@ NEAR = 2  # words from a sentence's edge; the nearest context of a use reaches a
 _MOVED = 0.25  # the share of a word's uses that came to an edge, or left it
 _SAME_COMPANY = 0.8  # A new sense in half of the uses gives about 0.67.
 _FEWEST = 10  # uses on each side
+# A particle has one or two small letters, and so large a share of one side's words. Grammar never
+# makes one so many times as frequent there, but a lost apostrophe or accent does.
+_PARTICLE, _COMMON, _CONFINED = r"^\p{Cased}{1,2}$", 3e-4, 10
+
+
+def halves(texts: Sequence[Subcorpus]) -> tuple[slice, slice]:
+    """The first texts and the rest, with about as many words in each."""
+    sizes = np.cumsum([text.words for text in texts])
+    cut = int(np.abs(sizes[:-1] - sizes[-1] / 2).argmin()) + 1
+    return slice(cut), slice(cut, None)
+
+
+def one_sided_pieces(texts: Sequence[Subcorpus]) -> np.ndarray:
+    """The token ids of particles that only the earlier or the later text has: the s of "nation's".
+
+    If only one of them parts its thousands, every number is among them.
+    """
+    rates = [
+        sum(text.counts for text in texts[half]) / sum(text.words for text in texts[half])
+        for half in halves(texts)
+    ]
+    low, high = np.sort(rates, axis=0)
+    word, confined = pl.col("word"), pl.lit(pl.Series((high > _COMMON) & (high > _CONFINED * low)))
+    particle = word.str.contains(_PARTICLE) & (2 * pl.col("capitals") <= pl.col("inner"))
+    number = word.str.contains(r"^\d+$") & (confined & (word == "000")).any()
+    return (
+        texts[0]
+        .store.vocabulary.select(particle & confined | number)
+        .to_series()
+        .arg_true()
+        .to_numpy()
+    )
 
 
 def punctuated_unlike(texts: Sequence[Subcorpus]) -> bool:

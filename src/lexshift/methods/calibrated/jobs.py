@@ -70,12 +70,19 @@ class _OverUses(Job):
                 tick(len(words) / len(self.ids))
 
 
+@dataclass
 class Learn(_OverUses):
     """From a space trained on all periods, the vectors of context words and their metric."""
+
+    misleading: Sequence[int] = ()  # token ids that get no vector, since a period misspells them
+
+    def inputs(self) -> object:
+        return super().inputs(), self.misleading
 
     def write(self, folder: Path, tick: Tick) -> None:
         counts = np.sum([period.counts for period in self.periods], axis=0)
         contexts, metric = context_vectors(Space.load(self.source), counts), Metric()
+        contexts[list(self.misleading)] = 0
         for _, sums, weights in self._batches(contexts, tick):
             metric.learn(sums, weights)
         ContextModel(contexts, *metric.solve()).save(folder)

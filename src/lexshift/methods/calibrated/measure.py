@@ -12,6 +12,7 @@ from lexshift.embeddings.training_job import train_all
 from lexshift.execution.runner import Runner
 from lexshift.methods.calibrated.jobs import Learn, Measure, in_parts, testing_cost
 from lexshift.methods.calibrated.plan import SAVED_PAIR, Plan
+from lexshift.methods.caveats import Confusion
 from lexshift.methods.study import Study
 from lexshift.stats.geometry import cosine_distance
 from lexshift.stats.two_sample import STATISTICS
@@ -43,9 +44,15 @@ def model_distances(
     return distances, pooled
 
 
-def learn(runner: Runner, periods: Sequence[Subcorpus], pooled: Path, words: np.ndarray) -> Path:
-    sample = words[:: len(words) // _FITTED + 1]
-    (metric,) = runner.run("Learning contexts", [Learn(periods, sample, pooled)])
+def learn(
+    runner: Runner,
+    periods: Sequence[Subcorpus],
+    pooled: Path,
+    words: np.ndarray,
+    confusion: Confusion = Confusion(),  # noqa: B008  It is a tuple, and is never changed.
+) -> Path:
+    job = Learn(periods, words[:: len(words) // _FITTED + 1], pooled, confusion.misleading.tolist())
+    (metric,) = runner.run("Learning contexts", [job])
     return metric
 
 

@@ -32,7 +32,7 @@ def calibrated(whole: Study) -> Findings:
         return Findings(NOTHING, notes=[f"No word has {FEWEST_USES} uses on each side. Add text."])
 
     distances, pooled = model_distances(study, plan, ids, dictionary)
-    metric = learn(study.runner, periods, pooled, dictionary)
+    metric = learn(study.runner, periods, pooled, dictionary, study.confusion)
     found = use_statistics(study, metric, ids)
     counts = np.array([period.counts[ids] for period in periods])
     senses = find_senses(study.runner, periods, metric, ids, study.confusion)

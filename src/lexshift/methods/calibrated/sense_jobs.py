@@ -20,7 +20,7 @@ from lexshift.senses.gain_and_loss import FEWEST_USES, lost_and_gained, sense_fr
 from lexshift.senses.labels import label_rates, short_label
 from lexshift.stats.sides import apart
 from lexshift.usages.formulas import outside_formulas
-from lexshift.usages.legibility import beside_any, legible, respelled_particles
+from lexshift.usages.legibility import beside_any, legible
 from lexshift.usages.scanning import scan_uses
 from lexshift.usages.sense_vectors import SenseSpace, windows
 from lexshift.usages.static_vectors import ContextModel
@@ -71,7 +71,7 @@ def find_senses(
     parts = np.split(ids, np.searchsorted(uses, total * np.arange(1, count) / count))
     numbers = _renumbered(periods, witnesses)
     by_cut = dict(zip(cuts, weighed, strict=True))
-    misleading = np.union1d(confusion.misleading, respelled_particles(periods))
+    misleading = confusion.misleading
     jobs = [FindSenses(periods, p, metric, by_cut, numbers, misleading) for p in parts if len(p)]
     found = [read_frame(out / "senses.arrow") for out in runner.run("Seeking senses", jobs)]
     return _without_misreadings(pl.concat([sense_frame([]), *found]), confusion)
@@ -130,7 +130,9 @@ class FindSenses(Job):
         tokens, words = np.asarray(store.tokens), store.vocabulary["word"]
         samples = scan_uses(self.periods, self.ids, sense_quota(len(self.periods)))
         counted = outside_formulas(tokens, samples.rows, samples.firsts)
-        counted &= legible(self.periods, samples, model.contexts)
+        unknown = ~model.contexts.any(axis=1)
+        unknown[self.misleading] = False
+        counted &= legible(self.periods, samples, unknown)
         counted &= ~beside_any(tokens, samples.rows, self.misleading)
         space, backgrounds = SenseSpace(model), {}
         for cut, output in self.backgrounds.items():

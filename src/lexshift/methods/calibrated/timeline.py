@@ -76,7 +76,7 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
     replicates = [[models[number] for number in modelled] for models in plan.pairs]
     training = [plan.pooled, *(job for jobs in replicates for job in jobs)]
     pooled, *folders = train_all(runner, training, testing_cost(texts, ids))
-    metric = learn(runner, texts, pooled, common)
+    metric = learn(runner, texts, pooled, common, confusion := Confusion.of(periods))
     witnesses = periods.witnesses()
     jobs = [
         Follow(texts, part, metric, witnesses, fewest, study.ordered)
@@ -107,9 +107,7 @@ def turning_points(study: TimelineStudy) -> tuple[Findings, pl.DataFrame]:
 
     sides, found = weights.sum(axis=1), dict(zip(STATISTICS, statistics[scored].T, strict=True))
     family = listed[ids]
-    senses = find_senses(
-        runner, texts, metric, ids, Confusion.of(periods), witnesses, study.ordered
-    )
+    senses = find_senses(runner, texts, metric, ids, confusion, witnesses, study.ordered)
     table, senses = judge(ids, distances, found, senses, sides, family, Rules.of(options))
     table = _dated(table.with_columns(cut=turn.cut), study)
     wanted = family if study.targets is None else np.isin(ids, study.targets)
