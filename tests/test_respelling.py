@@ -10,6 +10,7 @@ import pytest
 
 import lexshift
 from lexshift.io.lists import read_pairs
+from lexshift.text import edits
 from lexshift.text.edits import close_pairs, readings
 
 QUICK = {"effort": "low", "epochs": 2, "dim": 32, "quiet": True, "workers": 1}
@@ -180,13 +181,21 @@ def test_a_word_that_only_moved_to_a_sentences_edge_is_marked(speeches):
 
 def test_close_pairs_are_those_one_edit_apart():
     words = pl.Series(["centre", "center", "centers", "modern", "modem", "modus", "x"])
-    found = {(words[v], words[s], old, new) for v, s, old, new in close_pairs(words).rows()}
+    pairs = close_pairs(words, np.ones(len(words)))
+    found = {(words[v], words[s], old, new) for v, s, old, new in pairs.rows()}
     assert {pair for pair in found if pair[0] < pair[1]} == {
         ("center", "centre", "re", "er"),
         ("center", "centers", "s", ""),
         ("modem", "modern", "rn", "m"),
     }
     assert {(s, v, new, old) for v, s, old, new in found} == found
+
+
+def test_among_too_many_close_words_the_commonest_are_paired(monkeypatch):
+    monkeypatch.setattr(edits, "_MOST_PAIRS", 5000)
+    words = pl.Series([f"w{number:03}" for number in range(1000)])  # Each has 27 neighbours.
+    pairs = close_pairs(words, np.arange(1000))
+    assert 1000 < len(pairs) <= 5000 and pairs["variant"].min() >= 750
 
 
 def test_readings_undo_a_rule_at_any_places():

@@ -122,6 +122,8 @@ def weigh_senses(
     weight = np.minimum(uses, _FULL_POWER) / (weights[member].mean() if member.any() else 1)
     needed = -ndtri(np.minimum(level * weight, rules.false_discoveries))
     significant = (_POWER_SCALE * needed**2 / uses / separation.clip(0.1) ** 2) ** _POWER_LAW
+    # However distinct, it needs so many uses that they seldom all fall on one side by chance.
+    significant = np.maximum(significant, -np.log2(ndtr(-needed)) / uses)
     # An unrelated sense lies at a distance of about 1, so its strength is the root of its share.
     # It also brings about one deviation of novelty.
     outstanding = (centre + (BEYOND_SENSES - _BY_NOVELTY) * deviation) ** 2

@@ -6,17 +6,27 @@ the standard to the variant: `old` letters give way to `new` ones.
 
 from collections.abc import Container, Mapping, Sequence
 
+import numpy as np
 import polars as pl
 
 # The lengths that `old` and `new` may have, and the letters that must remain beside them. Longer
 # edits of shorter words would pair almost any two.
 _EDITS = {(1, 1): 1, (1, 0): 2, (2, 1): 2, (2, 0): 4, (2, 2): 2}
+# Real corpora of up to 30M words have under two million. Codes and invented words can have hundreds
+# for each word, and a million take a second.
+_MOST_PAIRS = 5_000_000
 
 
-def close_pairs(words: pl.Series) -> pl.DataFrame:
-    """Every pair with a letter changed, added or dropped, two for one, or two exchanged."""
+def close_pairs(words: pl.Series, uses: np.ndarray) -> pl.DataFrame:
+    """Every pair with a letter changed, added or dropped, two for one, or two exchanged.
+
+    Where those would be too many, the words with the fewest `uses` are left out.
+    """
     forms = words.to_frame("word").with_row_index("form").drop_nulls()
     gapped = {size: _gapped(forms, size) for size in (0, 1, 2)}
+    while _count_pairs(gapped) > _MOST_PAIRS:
+        forms = forms[np.argsort(-uses[forms["form"]], kind="stable")[: len(forms) // 2]]
+        gapped = {size: _gapped(forms, size) for size in gapped}
     found = []
     for (long, short), rest in _EDITS.items():
         these = gapped[long].filter(pl.col("rest") >= rest)
@@ -32,6 +42,13 @@ def close_pairs(words: pl.Series) -> pl.DataFrame:
         found += [pairs] if long == short else [pairs, reversed_pairs(pairs)]
     pairs = pl.concat(found).sort("variant", "standard", "old", "new")
     return pairs.unique(["variant", "standard"], keep="first", maintain_order=True)
+
+
+def _count_pairs(gapped: Mapping[int, pl.DataFrame]) -> int:
+    """About as many as `close_pairs` would have to look at. Exchanged letters add few."""
+    sizes = {size: frames.group_by("frame").len() for size, frames in gapped.items()}
+    shared = (sizes[a].join(sizes[b], on="frame") for a, b in _EDITS if b < 2)
+    return int(sum((each["len"].cast(pl.Int64) * each["len_right"]).sum() for each in shared))
 
 
 def _gapped(forms: pl.DataFrame, size: int) -> pl.DataFrame:

@@ -34,7 +34,8 @@ def edited_pairs(forms: Forms) -> pl.DataFrame:
     )
     loose, tight = (parted.filter(tight=which).drop("tight") for which in (False, True))
     elided = reversed_pairs(tight).with_columns(old=pl.lit(ELISION))
-    pairs = pl.concat([close_pairs(forms.table["key"]), loose, reversed_pairs(loose), elided])
+    close = close_pairs(forms.table["key"], forms.counts.sum(axis=0))
+    pairs = pl.concat([close, loose, reversed_pairs(loose), elided])
     accented = accented_pairs(forms.table["key"]).join(
         pairs, on=["variant", "standard"], how="anti"
     )
