@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from language import CHANGED, STEADY, TOPICS
 
 import lexshift
+from lexshift.corpus import indexing
 from lexshift.corpus.index import _varints
 from lexshift.corpus.indexing import encode_text
 from lexshift.corpus.opening import Opened
@@ -48,6 +49,13 @@ def result(corpus):
 def test_varints_come_back(numbers):
     text, _ = encode_text(np.array(numbers, np.int32), np.array([len(numbers)]))
     assert _varints(text)[0].tolist() == numbers
+
+
+def test_postings_are_the_same_when_filled_in_several_passes(corpus, result, monkeypatch):
+    monkeypatch.setattr(indexing, "_HELD", 1000)
+    again = lexshift.compare(corpus, split=1900, no_cache=True, **QUICK)
+    assert len(result.parts["postings"]) > 3000
+    assert np.array_equal(again.parts["postings"], result.parts["postings"])
 
 
 PIECES = st.sampled_from([*WORDS, "War", "peace,", "(cold", "—", "cold."])

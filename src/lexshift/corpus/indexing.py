@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numba
@@ -23,6 +24,9 @@ from lexshift.text.phrases import PAUSE
 from lexshift.text.spelling import pauses
 
 _SENTENCES = 2**20  # in one call of a kernel, so that Ctrl-C is heard
+# Bytes of postings that one pass over the text fills in memory. Scattered writes to a mapped file
+# would have the system save each page many times.
+_HELD = 2**29
 
 
 @dataclass
@@ -125,22 +129,29 @@ def index_parts(
     pieces = pieces.with_columns(ids, pause_before=before, pause_after=after)
     spelling = flat_ids(pieces)
 
-    def post(cursors: np.ndarray, postings: np.ndarray) -> np.ndarray:
-        last = np.zeros(len(cursors), np.int32)
+    def post(words: range, cursors: np.ndarray, postings: np.ndarray, share: float) -> np.ndarray:
+        last = np.full(len(vocabulary), np.iinfo(np.int32).max, np.int32)  # Others are passed over.
+        last[words.start : words.stop] = 0
         for first in range(0, len(status), _SENTENCES):
             some = first + np.flatnonzero(status[first : first + _SENTENCES] != LEFT_OUT)
             _post(np.asarray(text), offsets, some, *spelling, last, cursors, postings)
-            tick(0.2 * len(some) / len(status))
-        return cursors
+            tick(share * len(some) / len(status))
+        return postings
 
-    sizes = post(np.zeros(len(vocabulary), np.int64), np.zeros(0, np.uint8))
+    sizes = np.zeros(len(vocabulary), np.int64)
+    post(range(len(vocabulary)), sizes, np.zeros(0, np.uint8), 0.2)
     starts = np.append(0, np.cumsum(sizes))
-    postings = (
-        np.memmap(scratch, np.uint8, "w+", shape=int(starts[-1]))
-        if scratch
-        else np.empty(starts[-1], np.uint8)
+    firsts = np.unique(starts[:-1] // _HELD, return_index=True)[1].tolist()
+    filled = (
+        post(
+            range(a, b),
+            starts - starts[a],
+            np.empty(starts[b] - starts[a], np.uint8),
+            0.2 / len(firsts),
+        )
+        for a, b in pairwise([*firsts, len(vocabulary)])
     )
-    post(starts[:-1].copy(), np.asarray(postings))
+    postings = _written(filled, scratch) if scratch else np.concatenate(list(filled))
     # The words of documents that the study left out are no part of its run.
     used = (sizes > 0) | (vocabulary["count"].to_numpy() > 0)
     return {
@@ -154,6 +165,12 @@ def index_parts(
         "vocabulary": vocabulary.with_columns(pl.when(pl.Series(used)).then(pl.col("word", "key"))),
         "phrases": phrases,
     }
+
+
+def _written(parts: Iterator[np.ndarray], path: Path) -> np.ndarray:
+    with path.open("wb") as out:
+        out.writelines(part.data for part in parts)
+    return np.memmap(path, np.uint8, "r")
 
 
 @numba.njit

@@ -8,7 +8,7 @@ from lexshift.corpus.documents import CITATION, DATE, SOURCE
 from lexshift.usages.quoting import quotes, use_ids
 from lexshift.usages.uses import Uses
 
-_REACH = 22  # pieces on each side of the word: about two lines of a page
+QUOTED = 22  # pieces on each side of the word: about two lines of a page
 _SHORT = 7  # words; a shorter sentence shows little
 
 
@@ -36,7 +36,7 @@ def examples(
     order = order[np.sort(np.unique(uses.rows["group"][order], return_index=True)[1])[:count]]
     best, found = uses[order], []
     for use, (before, word, after), home, id in zip(
-        order, quotes(best, _REACH), best.documents.tolist(), use_ids(best), strict=True
+        order, quotes(best, QUOTED), best.documents.tolist(), use_ids(best), strict=True
     ):
         source, date, citation = (uses.index.documents[c][home] for c in (SOURCE, DATE, CITATION))
         found.append(

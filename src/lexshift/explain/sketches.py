@@ -12,6 +12,7 @@ import polars as pl
 from lexshift.corpus.design.sides import cuts_by_id
 from lexshift.corpus.documents import CITATION
 from lexshift.corpus.index import Index
+from lexshift.explain.examples import QUOTED
 from lexshift.explain.explainer import Explainer
 from lexshift.explain.lexicon import Lexicon
 from lexshift.schema import Record
@@ -22,7 +23,7 @@ from lexshift.usages.static_vectors import ContextModel
 from lexshift.usages.uses import Uses, counted_uses
 
 _USES, _FEWEST = 160, 30  # that sentences are chosen from: in all, and in each of many periods
-_EXAMPLES, _REACH = 3, 22  # sentences of each side, and pieces on each side of the word
+_EXAMPLES = 3  # sentences of each side
 _SHORT = 7  # words; a shorter sentence shows little
 _CANDIDATES = 6000  # the commonest words of a period; the time for all words grows with this
 _NEAREST = 8  # one line of chips, since the report holds these for every word
@@ -64,7 +65,7 @@ def _telling(uses: Uses, later: np.ndarray, model: ContextModel | None) -> dict[
     best, found = uses[chosen], {"examples_old": [], "examples_new": []}  # type: ignore[var-annotated]
     credits = uses.index.documents[CITATION].gather(best.documents)
     for side, (left, word, right), id, credit in zip(
-        later[chosen], quotes(best, _REACH), use_ids(best), credits, strict=True
+        later[chosen], quotes(best, QUOTED), use_ids(best), credits, strict=True
     ):
         found["examples_new" if side else "examples_old"].append(
             {"text": left + word + right, "start": len(left), "end": len(left + word)}

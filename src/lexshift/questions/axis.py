@@ -17,10 +17,10 @@ from lexshift.questions.source import Source, around
 from lexshift.questions.terms import Term, listed
 from lexshift.stats.geometry import unit
 from lexshift.text.tokenizing import typed_keys
+from lexshift.usages.sampling import REACH
 from lexshift.usages.uses import Uses
 
 Lexicon = str | os.PathLike | Mapping[str, float]
-_REACH = 10  # words on each side, as in the wide view of a use's vector
 _MOST_VARIANTS = 12  # With more pole words than this, they are left out in so many batches.
 _RARE = 20  # uses; a pole word with fewer has a vector that is mostly noise
 _CHUNK = 4096  # uses that are scored at once
@@ -158,10 +158,10 @@ def _measure(source: Source, directions: np.ndarray) -> Measure:
     # By word id: its length along each direction, and last its whole length.
     along = np.zeros((len(source.counts), len(directions) + 1), np.float32)
     along[ids, :-1], along[ids, -1] = vectors @ directions.T, np.linalg.norm(vectors, axis=1)
-    nearness = (_REACH + 1 - np.abs(np.arange(-_REACH, _REACH + 1))).astype(np.float32)
+    nearness = (REACH + 1 - np.abs(np.arange(-REACH, REACH + 1))).astype(np.float32)
 
     def measure(uses: Uses) -> np.ndarray:
-        words, counted = around(uses, _REACH)
+        words, counted = around(uses, REACH)
         sums = np.empty((len(uses), along.shape[1]))
         for start in range(0, len(uses), _CHUNK):
             part = slice(start, start + _CHUNK)

@@ -11,8 +11,8 @@ from scipy.special import expit
 
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.jit import kernel
-from lexshift.usages.sampling import USE
-from lexshift.usages.sense_vectors import NO_WORD, REACH, windows
+from lexshift.usages.sampling import REACH, USE
+from lexshift.usages.sense_vectors import NO_WORD, windows
 
 _PRIOR_USES = 3  # added to a word's count on the smaller side, so that a rare word says little
 _STRONGEST = 2  # log odds; one word must not decide, or every new collocate would be a new genre

@@ -8,7 +8,8 @@ import numpy as np
 from lexshift.jit import kernel
 from lexshift.senses import scoring
 from lexshift.senses.scoring import NEXT, Neighbours
-from lexshift.usages.sense_vectors import NO_WORD, REACH
+from lexshift.usages.sampling import REACH
+from lexshift.usages.sense_vectors import NO_WORD
 
 _FEWEST = 8  # witnesses; fewer pass no correction even if all are on one side, so are not tried
 _FOLD = 5  # times as common on its side; a phrase that only became fashionable is no new sense

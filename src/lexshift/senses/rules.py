@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from lexshift.usages.sense_vectors import REACH
+from lexshift.usages.sampling import REACH
 
 RULE_SCHEMA: dict[str, Any] = {
     "direction": pl.List(pl.Float32),

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import float32, uint64
 
 from lexshift.jit import kernel
-from lexshift.usages.sense_vectors import REACH
+from lexshift.usages.sampling import REACH
 
 BINS = 256  # of scores, in place of sorting them
 _GAPS = (-1, 1, -2, 2)  # from the word to the neighbours whose identity counts

@@ -13,6 +13,7 @@ USE = np.dtype(
     [(name, np.int64) for name in "place start end group period sentence priority".split()]
 )
 DOCUMENT_CORRELATION = 0.2  # the assumed correlation between two uses in one document
+REACH = 10  # words on each side in a use's wide context, which is most of an average sentence
 AHEAD = 6  # uses by which a kernel asks for its text early, since they lie far apart in memory
 _USES = 1200  # of a word in all; beyond this, the choice of documents is most of the noise
 _FEWEST = 150  # in each of many periods

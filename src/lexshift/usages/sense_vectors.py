@@ -4,16 +4,19 @@ They are `static_vectors`' three views in the metric's leading axes. A view is s
 that it would have if its words were unrelated, so the metric can be applied to the words, once.
 """
 
+from itertools import chain
+
 import numpy as np
 from numpy import float32, uint64
 
 from lexshift.jit import kernel
 from lexshift.usages import sampling
+from lexshift.usages.sampling import REACH
 from lexshift.usages.static_vectors import VIEWS, ContextModel
 
-REACH = 10  # words on each side, as in the wide view
 NO_WORD = -1  # in a window: past the sentence's end, or the word itself
 _AXES = 64  # of the metric's 128; a row is one line of cache, and 96 find no more planted senses
+_BLOCK = 2**11  # words whose 32-bit vectors are held at once, in the processor's cache
 _NEAR = 2  # words in each narrow view
 
 
@@ -41,10 +44,14 @@ class SenseSpace:
         # Row 0 is for a word without a vector, and the last slot is that of `NO_WORD`.
         self._slots = np.zeros(len(model.contexts) + 1, np.int32)
         self._slots[known] = np.arange(1, len(known) + 1)
-        contexts = np.vstack([np.zeros_like(model.contexts[:1]), model.contexts[known]])
-        self._squares = np.einsum("wk,wk->w", contexts, contexts)
         projections = np.array(np.split(model.projection[:, -_AXES:], VIEWS))
-        self._views, self._wide = _in_bytes(contexts @ projections), _in_bytes(contexts[None])
+        rows = (model.contexts[known[n : n + _BLOCK]] for n in range(0, len(known), _BLOCK))
+        parts = (
+            (np.einsum("wk,wk->w", b, b)[None], *_in_bytes(b @ projections), *_in_bytes(b[None]))
+            for b in chain([np.zeros_like(model.contexts[:1])], rows)
+        )
+        squares, *tables = (np.concatenate(each, axis=1) for each in zip(*parts, strict=True))
+        self._squares, self._views, self._wide = squares[0], tables[:2], tables[2:]
         self._centre = model.centres.mean(axis=0)[-_AXES:]
 
     def vectors(self, around: np.ndarray) -> np.ndarray:
@@ -63,7 +70,7 @@ def _in_bytes(tables: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.rint(tables / (steps[..., None] + 1e-30)).astype(np.int8), steps
 
 
-@kernel(fastmath=True)
+@kernel(sampling, fastmath=True)
 def _summed(
     around: np.ndarray,
     slots: np.ndarray,

@@ -17,11 +17,10 @@ from lexshift.embeddings.space import Space
 from lexshift.jit import kernel
 from lexshift.stats.geometry import unit, weighted_mean
 from lexshift.usages import sampling
-from lexshift.usages.sampling import AHEAD, DOCUMENT_CORRELATION
+from lexshift.usages.sampling import AHEAD, DOCUMENT_CORRELATION, REACH
 from lexshift.usages.scanning import Samples
 
 VIEWS = 3  # the two words before, the two after, and the ten on either side
-_REACH = 10  # words on each side in the wide view, which is most of an average sentence
 _COMMON = 3e-3  # a context word with this share of the text counts half
 _KEPT_AXES = 128  # of 300; the others are mostly noise
 _STEP = 1e-4  # of a stored context vector, whose values 16 bits then hold
@@ -46,12 +45,12 @@ def use_vectors(tokens: np.ndarray, rows: np.ndarray, contexts: np.ndarray) -> n
     """For each use, its views side by side, each of length 1. Nearer words weigh more."""
     dim = uint64(contexts.shape[1])
     vectors = np.empty((len(rows), VIEWS, contexts.shape[1]), float32)
-    words, weights = np.zeros(2 * _REACH + 4, uint64), np.zeros(2 * _REACH + 4, float32)
+    words, weights = np.zeros(2 * REACH + 4, uint64), np.zeros(2 * REACH + 4, float32)
     for use in range(len(rows)):
         coming = rows[min(use + AHEAD, len(rows) - 1)]["place"]
-        prefetch_span(tokens, coming - _REACH, coming + _REACH)
+        prefetch_span(tokens, coming - REACH, coming + REACH)
         place, start, end = rows[use]["place"], rows[use]["start"], rows[use]["end"]
-        for view, (before, after) in enumerate(((2, 0), (0, 2), (_REACH, _REACH))):
+        for view, (before, after) in enumerate(((2, 0), (0, 2), (REACH, REACH))):
             count = 0
             for i in range(max(place - before, start), min(place + after + 1, end)):
                 words[count] = tokens[uint64(i)]
