@@ -130,7 +130,7 @@ class FindSenses(Job):
         tokens, words = np.asarray(store.tokens), store.vocabulary["word"]
         samples = scan_uses(self.periods, self.ids, sense_quota(len(self.periods)))
         counted = outside_formulas(tokens, samples.rows, samples.firsts)
-        unknown = ~model.contexts.any(axis=1)
+        unknown = np.asarray(~model.contexts.any(axis=1))
         unknown[self.misleading] = False
         counted &= legible(self.periods, samples, unknown)
         counted &= ~beside_any(tokens, samples.rows, self.misleading)
