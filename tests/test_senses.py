@@ -9,7 +9,11 @@ from scipy.stats import norm
 
 import lexshift
 from lexshift.explain.highlights import lists
+from lexshift.methods.sense_evidence import weigh_senses
+from lexshift.methods.verdicts import Rules
+from lexshift.senses.gain_and_loss import SCHEMA, sense_frame
 from lexshift.senses.shares import sense_shares
+from lexshift.senses.thresholds import OWN_EVIDENCE
 from lexshift.stats.saddlepoint import evidence
 
 QUICK = {"dim": 32, "effort": "low", "quiet": True}
@@ -161,5 +165,26 @@ def test_a_neighbour_that_changed_does_not_change_the_word():
     )
     assert row_of(result, usurper)["verdict"] == "changed"
     row = row_of(result, "lamp")
-    assert (row["sense_phrase"], row["sense_own_z"]) == (f"{usurper} lamp", 0)
+    assert row["sense_phrase"] == f"{usurper} lamp" and row["sense_own_z"] < OWN_EVIDENCE
     assert row["verdict"] == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "growth", "part", "own"),
+    [(100, 0, 0.01, False), (0, 0, 0.01, True), (0, 1, 0.01, False), (100, 1, 0.5, True)],
+    ids=["it moved", "its id is a moved word's row", "it spread", "the sense is the cause"],
+)
+def test_a_sense_is_not_a_words_own_if_its_neighbour_changed(neighbour, growth, part, own):
+    rows, everyone = np.arange(30), np.ones(30, bool)
+    moved = (rows == 0).astype(float)
+    table = pl.DataFrame(
+        {"id": rows, "q_value": 1 - moved, "drift_z": 9 * moved, "distance": moved}
+    )
+    sense = {name: 1.0 for name, kind in SCHEMA.items() if kind == pl.Float64}
+    sense |= {"id": 1, "trend": "gained", "main": False, "cut": 1, "uses": 500.0}
+    sense |= {"evidence": 8.0, "own_evidence": 8.0, "neighbours": [2 * neighbour], "weights": [1.0]}
+    sense |= {"neighbour_growth": [float(growth)], "neighbour_part": [part]}
+    found = weigh_senses(
+        sense_frame([sense]), table, rows / 10, everyone, everyone, Rules(0.05, 0.15), 9, rows + 100
+    )
+    assert found.words["sense_own_z"][1] == 8 * own

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from lexshift.corpus.respelling.learning import Respelling
-from lexshift.corpus.respelling.punctuation import halves
+from lexshift.corpus.respelling.punctuation import earlier_and_later
 from lexshift.corpus.subcorpus import Subcorpus
 from lexshift.notes import some
 from lexshift.schema import RESPELLINGS, RespellingFacts
@@ -28,7 +28,7 @@ def two_sides(
     texts: Sequence[Subcorpus], names: Sequence[str]
 ) -> tuple[list[Subcorpus], list[str]]:
     """The first periods and the rest, with about as many words in each, and their names."""
-    parts = halves(texts)
+    parts = earlier_and_later(texts)
     sides = [texts[p][0] if len(texts[p]) == 1 else Subcorpus.joined(texts[p]) for p in parts]
     return sides, [" to ".join(dict.fromkeys([names[p][0], names[p][-1]])) for p in parts]
 

@@ -24,7 +24,7 @@ _FEWEST = 10  # uses on each side
 _PARTICLE, _COMMON, _CONFINED = r"^\p{Cased}{1,2}$", 3e-4, 10
 
 
-def halves(texts: Sequence[Subcorpus]) -> tuple[slice, slice]:
+def earlier_and_later(texts: Sequence[Subcorpus]) -> tuple[slice, slice]:
     """The first texts and the rest, with about as many words in each."""
     sizes = np.cumsum([text.words for text in texts])
     cut = int(np.abs(sizes[:-1] - sizes[-1] / 2).argmin()) + 1
@@ -37,20 +37,15 @@ def one_sided_pieces(texts: Sequence[Subcorpus]) -> np.ndarray:
     If only one of them parts its thousands, every number is among them.
     """
     rates = [
-        sum(text.counts for text in texts[half]) / sum(text.words for text in texts[half])
-        for half in halves(texts)
+        sum(text.counts for text in texts[part]) / sum(text.words for text in texts[part])
+        for part in earlier_and_later(texts)
     ]
     low, high = np.sort(rates, axis=0)
     word, confined = pl.col("word"), pl.lit(pl.Series((high > _COMMON) & (high > _CONFINED * low)))
     particle = word.str.contains(_PARTICLE) & (2 * pl.col("capitals") <= pl.col("inner"))
     number = word.str.contains(r"^\d+$") & (confined & (word == "000")).any()
-    return (
-        texts[0]
-        .store.vocabulary.select(particle & confined | number)
-        .to_series()
-        .arg_true()
-        .to_numpy()
-    )
+    marked = texts[0].store.vocabulary.select(particle & confined | number)
+    return marked.to_series().arg_true().to_numpy()
 
 
 def punctuated_unlike(texts: Sequence[Subcorpus]) -> bool:

@@ -71,8 +71,8 @@ def find_senses(
     parts = np.split(ids, np.searchsorted(uses, total * np.arange(1, count) / count))
     numbers = _renumbered(periods, witnesses)
     by_cut = dict(zip(cuts, weighed, strict=True))
-    misleading = confusion.misleading
-    jobs = [FindSenses(periods, p, metric, by_cut, numbers, misleading) for p in parts if len(p)]
+    shared = metric, by_cut, numbers, confusion.misleading
+    jobs = [FindSenses(periods, part, *shared) for part in parts if len(part)]
     found = [read_frame(out / "senses.arrow") for out in runner.run("Seeking senses", jobs)]
     return _without_misreadings(pl.concat([sense_frame([]), *found]), confusion)
 
