@@ -2,6 +2,7 @@ import gzip
 import json
 import shutil
 from base64 import b64decode
+from dataclasses import replace
 
 import language
 import numpy as np
@@ -47,6 +48,7 @@ def test_a_change_of_topic_is_explained_by_both_topics(result, number):
 
 def test_a_very_common_word_has_the_same_senses_in_a_stated_sample(result, monkeypatch):
     monkeypatch.setattr(assignment, "_FITTED", 80)
+    result = replace(result)  # It remembers no senses.
     (whole,) = result._explainer.of(rows := result.table.filter(word=CHANGED[0]))
     monkeypatch.setattr(explainer, "_MOST_USES", len(result.uses(CHANGED[0])) // 2)
     (part,) = result._explainer.of(rows)

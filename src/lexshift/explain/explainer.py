@@ -38,7 +38,7 @@ class Explainer:
         self._names = [period["name"] for period in record["periods"]]
         self._cuts = cuts_by_id(parts, len(self._names))
         self._index = Index(parts, Tokenization(**record["wording"])) if "text" in parts else None
-        self._senses = self._index and SenseModel(self._index, parts, len(self._names))
+        self.sense_model = self._index and SenseModel(self._index, parts, len(self._names))
 
     def of(self, rows: pl.DataFrame) -> Iterator[dict[str, Any]]:
         """`rows` are those of the run's table, or like them."""
@@ -67,10 +67,10 @@ class Explainer:
         found |= {"senses": [], "examples_old": [], "examples_new": []}
         uses = senses = None
         share = self._share(word)
-        if self._index and self._senses:
+        if self._index and self.sense_model:
             index, text = self._index, row["word"]
             query = Query.of(index, word) if word >= 0 else Query.typed(index, text)
-            if senses := self._senses.of(query, share):
+            if senses := self.sense_model.of(query, share):
                 uses = senses.uses
                 found |= self._by_sense(row, senses, cut)
                 if self._has_every_use:
@@ -110,7 +110,7 @@ class Explainer:
 
     def _by_sense(self, row: dict, word: WordSenses, cut: int) -> dict[str, Any]:
         """The senses, the telling sentences, and the context words that set the sides apart."""
-        assert self._senses
+        assert self.sense_model
         dated = self._names if self._record["command"] == "timeline" else ()
         level = self._record["settings"].get("false_discoveries", 0)
         senses = describe(word, row, cut, dated, level)
@@ -125,7 +125,9 @@ class Explainer:
             "senses": senses,
             "examples_old": examples(uses, ~later, -merit, own, _EXAMPLES),
             "examples_new": examples(uses, later, merit, own, _EXAMPLES),
-            "contexts": dict(zip(("old", "new"), self._senses.company(uses, later), strict=True)),
+            "contexts": dict(
+                zip(("old", "new"), self.sense_model.company(uses, later), strict=True)
+            ),
         }
 
     def _history(

@@ -94,10 +94,9 @@ class CloseReading:
 
     @cached_property
     def _codebooks(self: Any) -> Callable[[str], "Codebook"]:
-        from lexshift.coding.codebook import Codebook
-        from lexshift.senses.assignment import SenseModel  # Numba is slow to import.
+        from lexshift.coding.codebook import Codebook  # Numba is slow to import.
 
-        model = SenseModel(self.index, self.parts, len(self.periods))
+        model = self._explainer.sense_model
 
         @lru_cache(_CODEBOOKS)
         def codebook(word: str) -> Codebook:

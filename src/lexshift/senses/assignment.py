@@ -43,12 +43,18 @@ class SenseModel:
         self._index, self._parts, self._periods = index, parts, periods
         self.contextual = "embeddings" in parts  # Only the uses that the run embedded have vectors.
         self._cuts = cuts_by_id(parts, periods)
+        self._last: tuple[object, WordSenses | None] = None, None  # A reader stays with one word.
 
     def of(self, query: Query, share: float = 1) -> WordSenses | None:
         """None if the run has no use of it, or cannot give its uses vectors.
 
         With a random `share` of its sentences, the inventory is the same as with all.
         """
+        if (last := self._last)[0] != (query, share):
+            self._last = last = (query, share), self._found(query, share)
+        return last[1]
+
+    def _found(self, query: Query, share: float) -> WordSenses | None:
         quota = max(_FITTED // self._periods, _FEWEST)
         among = partial(random_share, self._index, share, quota) if share < 1 else None
         uses = self._embeddable(counted_uses(self._index, query, among=among))
